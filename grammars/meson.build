@@ -1,0 +1,20 @@
+# Of rules with equally long prefixes, the one in the earlier file is tried first.
+grammar_files = files(
+  'legacy-g1.json',
+  'legacy-generational.json',
+  'legacy-graal.json',
+  'legacy-shenandoah.json',
+  'names.json',
+  'openj9.json',
+  'safepoints.json',
+  'shenandoah-upgrade.json',
+  'unified-epsilon.json',
+  'unified-g1.json',
+  'unified-generational.json',
+  'unified-graal.json',
+  'unified-shenandoah.json',
+  'unified-zgc.json',
+  'unsupported.json',
+  'legacy-common.json',
+  'unified-common.json',
+)

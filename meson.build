@@ -1,0 +1,45 @@
+project(
+  'gcsift',
+  'c',
+  version: '1.0.0',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'buildtype=release', 'b_lto=true', 'warning_level=2'],
+)
+
+compiler = meson.get_compiler('c')
+add_project_arguments(
+  '-D_XOPEN_SOURCE=700',
+  '-DGCSIFT_VERSION="@0@"'.format(meson.project_version()),
+  compiler.get_supported_arguments(
+    '-Wconversion',
+    '-Wdouble-promotion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wpedantic',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+    '-Wno-sign-conversion',
+    # Members left out of an initialiser are meant to be zero.
+    '-Wno-missing-field-initializers',
+  ),
+  language: 'c',
+)
+
+static = get_option('static')
+libraries = [
+  dependency('libpcre2-8', static: static),
+  dependency('jansson', version: '>=2.14', static: static),
+  dependency('zlib', static: static),
+  dependency('libarchive', static: static),
+  dependency('threads'),
+  compiler.find_library('m', required: false),
+]
+embed = find_program('scripts/embed.sh')
+
+subdir('grammars')
+subdir('src')
+
+gcsift = executable('gcsift', cli_sources, dependencies: gcsift_library, install: true)

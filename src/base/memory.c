@@ -1,0 +1,38 @@
+#include "base/memory.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <unistd.h>
+
+void *memory_checked(void *pointer)
+{
+	if (!pointer) {
+		fputs("gcsift: out of memory\n", stderr);
+		_exit(2);
+	}
+	return pointer;
+}
+
+void *memory_zeroed(size_t count, size_t size)
+{
+	return memory_checked(calloc(count ? count : 1, size));
+}
+
+void *memory_resize(void *pointer, size_t count, size_t size)
+{
+	count = count ? count : 1;
+	return memory_checked(count > SIZE_MAX / size ? NULL : realloc(pointer, count * size));
+}
+
+void *memory_extend(void *items, size_t count, size_t size)
+{
+	/* The capacity is the count rounded up to a power of two, so it need not be stored. */
+	return count & (count - 1) ? items : memory_resize(items, count * 2, size);
+}
+
+void memory_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+	if (count > 1) {
+		qsort(items, count, size, compare);
+	}
+}

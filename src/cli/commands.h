@@ -1,0 +1,48 @@
+/* The commands, and what they all do: open their inputs, settle the window, and read. */
+#ifndef COMMANDS_H
+#define COMMANDS_H
+#include "cli/options.h"
+#include "cli/output.h"
+#include "input/corpus.h"
+
+enum status { STATUS_DONE, STATUS_CHECK_FAILED, STATUS_ERROR, STATUS_CANNOT_TELL };
+
+struct invocation {
+	const struct options *options;
+	const struct grammar *grammar;
+	struct failure *failure;
+};
+
+/* One set of inputs. It must stay where it is once opened. */
+struct input_set {
+	const struct invocation *invocation;
+	struct words paths;
+	struct waiting waiting;
+	struct sources sources;
+	struct reading reading;
+	struct corpus survey; /* a first pass, if one was needed or asked for */
+	struct corpus corpus;
+	json_t *labels; /* the saved reports' and the command line's */
+	struct summary summary;
+};
+
+/* The set has to be closed even after a failure. Adjust its reading between these two calls. */
+bool input_set_open(struct input_set *set, const struct invocation *invocation, struct words paths,
+                    bool surveys);
+bool input_set_read(struct input_set *set);
+/* Reads, and builds the summary. */
+bool input_set_summarise(struct input_set *set);
+/* Fails if the two were not cut by the same window, which only a saved report can bring about. */
+bool input_sets_agree(const struct input_set *one, const struct input_set *other);
+/* True if the input may keep us waiting: it is followed, or a pipe. */
+bool input_set_is_live(const struct input_set *set);
+/* For commands whose output has no place for it: says what could not be read. */
+void input_set_note_losses(const struct input_set *set);
+void input_set_close(struct input_set *set);
+
+enum status command_report(const struct invocation *invocation);
+enum status command_events(const struct invocation *invocation);
+enum status command_timeline(const struct invocation *invocation);
+enum status command_check(const struct invocation *invocation);
+enum status command_compare(const struct invocation *invocation);
+#endif

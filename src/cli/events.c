@@ -1,0 +1,68 @@
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "report/event_rows.h"
+
+struct listing {
+	const struct invocation *invocation;
+	struct output output;
+	struct event_rows table;
+	bool has_heading;
+};
+
+static void write_event(void *context, const struct run *run, const struct event *event)
+{
+	struct listing *listing = context;
+	const struct options *options = listing->invocation->options;
+	if (!(options->types >> event->type & 1) ||
+	    event->value[F_DURATION] < options->min_duration_ns) {
+		return;
+	}
+	if (options->format != FORMAT_TEXT) {
+		event_rows_write(&listing->table, run, event);
+	} else {
+		if (!listing->has_heading) {
+			event_write_heading(listing->output.stream);
+		}
+		listing->has_heading = true;
+		event_write_text(run, event, listing->output.stream);
+	}
+	if (!listing->table.rows.pending.length) {
+		output_check(&listing->output, listing->invocation->failure);
+	}
+}
+
+static void flush(void *context, const struct run_list *stretches, const struct intake *intake)
+{
+	struct listing *listing = context;
+	(void)stretches;
+	(void)intake;
+	rows_flush(&listing->table.rows);
+	fflush(listing->output.stream);
+	output_check(&listing->output, listing->invocation->failure);
+}
+
+enum status command_events(const struct invocation *invocation)
+{
+	const struct options *options = invocation->options;
+	struct failure *failure = invocation->failure;
+	struct listing listing = { invocation };
+	struct input_set set;
+	if (input_set_open(&set, invocation, options->inputs, false) &&
+	    output_open(&listing.output, options->output, options->follow, failure)) {
+		event_rows_open(&listing.table, options->format == FORMAT_CSV ? ROWS_CSV : ROWS_NDJSON,
+		                listing.output.stream);
+		set.reading.recording.sink = (struct sink){
+			.context = &listing, .event = write_event, .tick = flush, .failure = failure
+		};
+		set.reading.progress = isatty(fileno(listing.output.stream)) ? NULL : set.reading.progress;
+		bool finished =
+		    rows_add_labels(&listing.table.rows, options->labels, failure) && input_set_read(&set);
+		event_rows_close(&listing.table, finished);
+	}
+	if (output_close(&listing.output, failure)) {
+		input_set_note_losses(&set);
+	}
+	input_set_close(&set);
+	return STATUS_DONE;
+}

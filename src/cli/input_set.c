@@ -1,0 +1,196 @@
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "cli/commands.h"
+#include "cli/terminal.h"
+
+enum { CHART_POINTS = 240 };
+
+static bool is_same_file(const char *path, const struct stat *target)
+{
+	struct stat status;
+	return (text_same(path, "-") ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0 &&
+	       status.st_dev == target->st_dev && status.st_ino == target->st_ino;
+}
+
+static bool is_gc_log(const struct input_set *set, const char *path)
+{
+	struct failure failure = { 0 };
+	struct sources sources = { .failure = &failure };
+	struct corpus corpus = { 0 };
+	struct reading reading = { .grammar = set->reading.grammar };
+	bool found = sources_add(&sources, path) &&
+	             corpus_read(&corpus, &sources, &reading, &failure) && corpus.runs.count;
+	corpus_free(&corpus);
+	sources_free(&sources);
+	return found;
+}
+
+/* An output must not replace a log, and an earlier output in an input folder is not an input. */
+static bool keep_apart(struct input_set *set, const char *output)
+{
+	struct stat target;
+	if (!output || stat(output, &target) != 0 || !S_ISREG(target.st_mode)) {
+		return true;
+	}
+	for (size_t i = 0; i < set->paths.count; i++) {
+		if (is_same_file(set->paths.items[i], &target)) {
+			return fail(set->invocation->failure, "%s is an input, and will not be overwritten",
+			            output);
+		}
+	}
+	if (is_gc_log(set, output)) {
+		return fail(set->invocation->failure, "%s is a GC log, and will not be overwritten",
+		            output);
+	}
+	sources_exclude(&set->sources, &target);
+	return true;
+}
+
+static bool is_regular(const char *path)
+{
+	struct stat status;
+	return (text_same(path, "-") ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0 ||
+	       S_ISREG(status.st_mode) || S_ISDIR(status.st_mode);
+}
+
+bool input_set_is_live(const struct input_set *set)
+{
+	return set->invocation->options->follow ||
+	       (set->paths.count == 1 && !is_regular(set->paths.items[0]));
+}
+
+static bool follows_files(const struct input_set *set)
+{
+	const char *first = set->paths.items[0];
+	return set->invocation->options->follow &&
+	       (set->paths.count > 1 || (is_regular(first) && !text_same(first, "-")));
+}
+
+static bool has_runs(const struct input_set *set, const struct corpus *corpus)
+{
+	return corpus->runs.count ||
+	       fail(set->invocation->failure, "%s%s: no GC log found", set->paths.items[0],
+	            set->paths.count > 1 ? " and the other inputs" : "");
+}
+
+static bool survey(struct input_set *set)
+{
+	struct reading reading = { .grammar = set->reading.grammar,
+		                       .threads = set->reading.threads,
+		                       .takes_reports = set->reading.takes_reports,
+		                       .is_survey = true,
+		                       .progress = set->reading.progress };
+	struct failure *failure = set->invocation->failure;
+	struct window *window = &set->reading.recording.window;
+	if (!window_needs_survey(window)) {
+		reading.recording.window = *window;
+	}
+	return corpus_read(&set->survey, &set->sources, &reading, failure) &&
+	       has_runs(set, &set->survey) && window_settle(window, &set->survey.runs, failure);
+}
+
+bool input_set_open(struct input_set *set, const struct invocation *invocation, struct words paths,
+                    bool surveys)
+{
+	static const char *standard_input[] = { "-" };
+	const struct options *options = invocation->options;
+	surveys |= window_needs_survey(&options->window);
+	*set = (struct input_set){
+		.invocation = invocation,
+		.paths = paths.count ? paths : (struct words){ standard_input, 1 },
+		.sources = { .failure = invocation->failure,
+		             .waiting = &set->waiting,
+		             .spools_pipes = surveys },
+		.reading = { .grammar = invocation->grammar,
+		             .waiting = &set->waiting,
+		             .threads = options->threads,
+		             .recording = { .window = options->window,
+		                            .follows = options->follow,
+		                            .chart_points = CHART_POINTS },
+		             .takes_reports =
+		                 options->command != COMMAND_EVENTS && options->command != COMMAND_TIMELINE,
+		             .note = terminal_note,
+		             .progress = options->follow ? NULL : terminal_progress },
+	};
+	if (!paths.count && isatty(STDIN_FILENO)) {
+		return fail(invocation->failure, "give a GC log, or pipe one in; see gcsift --help");
+	}
+	/* A gate must not pass on half its input. */
+	if (input_set_is_live(set) && options->command < COMMAND_CHECK) {
+		set->waiting.stop = terminal_catch_interrupt();
+	}
+	if (!keep_apart(set, options->output) || !keep_apart(set, options->junit)) {
+		return false;
+	}
+	for (size_t i = 0; i < set->paths.count && !follows_files(set); i++) {
+		if (!sources_add(&set->sources, set->paths.items[i])) {
+			return false;
+		}
+	}
+	return !surveys || survey(set);
+}
+
+bool input_set_read(struct input_set *set)
+{
+	struct failure *failure = set->invocation->failure;
+	bool read = follows_files(set)
+	                ? corpus_follow(&set->corpus, set->paths.items, set->paths.count, &set->reading,
+	                                failure)
+	                : corpus_read(&set->corpus, &set->sources, &set->reading, failure);
+	terminal_end_progress();
+	if (read && set->waiting.stop && *set->waiting.stop && !set->invocation->options->follow) {
+		terminal_note("interrupted; this covers the input so far");
+	}
+	set->labels = set->corpus.labels ? json_copy(set->corpus.labels) : json_object();
+	json_object_update(set->labels, set->invocation->options->labels);
+	return read && !failure->failed && has_runs(set, &set->corpus);
+}
+
+bool input_set_summarise(struct input_set *set)
+{
+	if (!input_set_read(set)) {
+		return false;
+	}
+	summary_build(&set->summary, &set->corpus.runs, &set->corpus.intake, set->corpus.window,
+	              set->labels);
+	return true;
+}
+
+bool input_sets_agree(const struct input_set *one, const struct input_set *other)
+{
+	/* A time of day falls on each side's own date. */
+	return window_needs_survey(&one->invocation->options->window) ||
+	       window_match(one->corpus.window, other->corpus.window, one->invocation->failure);
+}
+
+void input_set_note_losses(const struct input_set *set)
+{
+	const struct intake *intake = &set->corpus.intake;
+	for (const struct unread_line *line = intake->unread;
+	     line < intake->unread + intake->unread_shown; line++) {
+		reading_note(&set->reading, "%s:%" PRId64 ": unread (%" PRId64 " such lines in all): %s",
+		             line->file, line->line, intake->unread_lines, line->text);
+	}
+	struct run *total = run_total(set->corpus.runs.runs, set->corpus.runs.count);
+	struct caveats caveats = caveats_of(total);
+	for (size_t i = 0; i < caveats.note_count; i++) {
+		terminal_note(caveats.notes[i]);
+	}
+	if (!run_shows_pauses(total)) {
+		terminal_note("this log does not record pauses; add -Xlog:gc*");
+	}
+	caveats_free(&caveats);
+	run_free(total);
+}
+
+void input_set_close(struct input_set *set)
+{
+	summary_free(&set->summary);
+	json_decref(set->labels);
+	corpus_free(&set->corpus);
+	corpus_free(&set->survey);
+	sources_free(&set->sources);
+}

@@ -1,0 +1,50 @@
+#include <jansson.h>
+#include <locale.h>
+
+#include "base/memory.h"
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "parse/samples.h"
+
+static void *allocate_for_json(size_t size)
+{
+	return memory_resize(NULL, size, 1);
+}
+
+static enum status run_command(const struct options *options, struct failure *failure)
+{
+	static enum status (*const commands[COMMAND_COUNT])(const struct invocation *) = {
+		command_report, command_events, command_timeline, command_check, command_compare,
+	};
+	enum status status = STATUS_ERROR;
+	struct grammar *grammar =
+	    grammar_load(options->grammars.items, options->grammars.count, failure);
+	if (grammar && (!options->grammars.count || samples_check(grammar, true, failure))) {
+		status = commands[options->command](&(struct invocation){ options, grammar, failure });
+	}
+	grammar_free(grammar);
+	return status;
+}
+
+int main(int argc, char **argv)
+{
+	struct failure failure = { 0 };
+	struct options options;
+	enum status status = STATUS_DONE;
+	json_set_alloc_funcs(allocate_for_json, free);
+	setlocale(LC_CTYPE, "C.UTF-8"); /* for the names in archives; all else ignores the locale */
+	terminal_prepare_signals();
+	if (options_parse(&options, argc, argv, &failure)) {
+		if (options.help || options.version) {
+			fputs(options.help ? help_text : "gcsift " GCSIFT_VERSION "\n", stdout);
+		} else {
+			status = run_command(&options, &failure);
+		}
+	}
+	options_free(&options);
+	if (!output_close(&(struct output){ stdout, "standard output" }, &failure)) {
+		terminal_note(failure.message);
+		return STATUS_ERROR;
+	}
+	return (int)status;
+}

@@ -1,0 +1,83 @@
+#include <unistd.h>
+
+#include "base/date.h"
+#include "cli/commands.h"
+#include "report/render.h"
+
+enum { HTML_CHART_POINTS = 1200 };
+
+struct live_report {
+	const struct invocation *invocation;
+	json_t *window;
+	int64_t progress_written, next_write;
+};
+
+static bool write_report(const struct invocation *invocation, const struct summary *summary,
+                         bool clears_screen)
+{
+	static void (*const writers[FORMAT_COUNT])(const struct summary *, struct style, FILE *) = {
+		[FORMAT_TEXT] = report_write_text,
+		[FORMAT_JSON] = report_write_json,
+		[FORMAT_MARKDOWN] = report_write_markdown,
+		[FORMAT_HTML] = report_write_html,
+		[FORMAT_PROMETHEUS] = report_write_prometheus,
+	};
+	const struct options *options = invocation->options;
+	struct output output;
+	if (output_open(&output, options->output, false, invocation->failure)) {
+		fputs(clears_screen ? "\033[H\033[2J" : "", output.stream);
+		writers[options->format](
+		    summary, (struct style){ output_has_colour(&output), options->details }, output.stream);
+	}
+	return output_close(&output, invocation->failure);
+}
+
+static bool redraws_screen(const struct options *options)
+{
+	return options->follow && !options->output && options->format == FORMAT_TEXT &&
+	       isatty(STDOUT_FILENO);
+}
+
+static void refresh(void *context, const struct run_list *stretches, const struct intake *intake)
+{
+	struct live_report *live = context;
+	const struct options *options = live->invocation->options;
+	/* A pause is held back for a moment, so the figures can change a little after the lines do. */
+	int64_t progress = intake->lines;
+	for (size_t i = 0; i < stretches->count; i++) {
+		progress += run_pause_count(stretches->runs[i]);
+	}
+	if (!stretches->count || progress == live->progress_written ||
+	    date_monotonic() < live->next_write) {
+		return;
+	}
+	struct summary summary;
+	summary_build(&summary, stretches, intake, live->window, options->labels);
+	write_report(live->invocation, &summary, redraws_screen(options));
+	summary_free(&summary);
+	live->progress_written = progress;
+	live->next_write = date_monotonic() + SECOND / 2;
+}
+
+enum status command_report(const struct invocation *invocation)
+{
+	const struct options *options = invocation->options;
+	struct live_report live = { invocation, window_to_json(&options->window) };
+	struct input_set set;
+	if (input_set_open(&set, invocation, options->inputs, false)) {
+		struct recording *recording = &set.reading.recording;
+		if (options->format == FORMAT_HTML) {
+			recording->chart_points = HTML_CHART_POINTS;
+		}
+		if (redraws_screen(options) || (options->follow && options->output)) {
+			recording->sink =
+			    (struct sink){ .context = &live, .tick = refresh, .failure = invocation->failure };
+		}
+		if (input_set_summarise(&set)) {
+			write_report(invocation, &set.summary, redraws_screen(options));
+		}
+	}
+	input_set_close(&set);
+	json_decref(live.window);
+	return STATUS_DONE;
+}

@@ -1,0 +1,136 @@
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "report/openmetrics.h"
+#include "report/step_rows.h"
+
+#define DEFAULT_STEP (10 * SECOND)
+
+struct listing {
+	const struct invocation *invocation;
+	struct output output;
+	struct rows rows;
+	struct step_chart chart;
+};
+
+static void write_step(void *context, const struct run *run, const struct step *step)
+{
+	struct listing *listing = context;
+	if (listing->invocation->options->format == FORMAT_TEXT) {
+		step_chart_write(&listing->chart, run, step);
+	} else {
+		step_rows_write(&listing->rows, run, step);
+	}
+	output_check(&listing->output, listing->invocation->failure);
+}
+
+static void flush(void *context, const struct run_list *stretches, const struct intake *intake)
+{
+	struct listing *listing = context;
+	(void)stretches;
+	(void)intake;
+	rows_flush(&listing->rows);
+	fflush(listing->output.stream);
+	output_check(&listing->output, listing->invocation->failure);
+}
+
+static bool read_clocked(struct input_set *set)
+{
+	if (!input_set_read(set)) {
+		return false;
+	}
+	const struct run_list *list = &set->corpus.runs;
+	size_t unclocked = 0;
+	for (size_t i = 0; i < list->count; i++) {
+		unclocked += !known(list->runs[i]->value[R_SPAN]);
+	}
+	if (unclocked == list->count) {
+		const char *flag = flag_for_uptime(list->runs[0]);
+		return fail(set->invocation->failure, "%s: a timeline needs time stamps%s%s",
+		            run_label(list->runs[0]), flag ? "; add " : "", flag ? flag : "");
+	}
+	if (unclocked) {
+		reading_note(&set->reading, "%zu runs are left out: they have no time stamps", unclocked);
+	}
+	return true;
+}
+
+static void list_openmetrics(struct input_set *set, FILE *out)
+{
+	struct failure *failure = set->invocation->failure;
+	int spool = temporary_file(failure);
+	if (spool >= 0) {
+		struct openmetrics *openmetrics =
+		    openmetrics_new(spool, &set->reading.recording.sink, failure);
+		if (read_clocked(set)) {
+			openmetrics_write(openmetrics, set->labels, set->corpus.intake.unread_lines, out);
+		}
+		openmetrics_free(openmetrics);
+	}
+}
+
+/* The text chart takes its step and its scale from a first pass. */
+static void fit_chart(struct step_chart *chart, const struct input_set *set)
+{
+	const struct options *options = set->invocation->options;
+	const struct run_list *runs = &set->survey.runs;
+	int64_t span = UNKNOWN;
+	for (size_t i = 0; i < runs->count; i++) {
+		struct interval window = window_interval(&set->reading.recording.window, runs->runs[i]);
+		const int64_t *value = runs->runs[i]->value;
+		int64_t within =
+		    value_minus(value_min(window.to, value[R_END]), value_max(window.from, value[R_BEGIN]));
+		span = value_sum(span, value_not_negative(value_min(within, value[R_SPAN])));
+		chart->heap_scale =
+		    value_max(chart->heap_scale, value_max(value[R_HEAP_CAPACITY], value[R_HEAP_PEAK]));
+	}
+	chart->step_ns =
+	    value_or(options->step_ns,
+	             known(span) && options->format == FORMAT_TEXT ? step_to_fit(span) : DEFAULT_STEP);
+}
+
+static void list_steps(struct listing *listing, struct input_set *set)
+{
+	static const enum row_format row_formats[FORMAT_COUNT] = {
+		[FORMAT_JSON] = ROWS_JSON, [FORMAT_CSV] = ROWS_CSV
+	};
+	const struct options *options = listing->invocation->options;
+	struct failure *failure = listing->invocation->failure;
+	FILE *out = listing->output.stream;
+	struct sink *sink = &set->reading.recording.sink;
+	listing->chart = (struct step_chart){ out, UNKNOWN, UNKNOWN };
+	fit_chart(&listing->chart, set);
+	*sink = (struct sink){ .step_ns = listing->chart.step_ns, .failure = failure };
+	set->reading.progress = isatty(fileno(out)) ? NULL : set->reading.progress;
+	if (options->format == FORMAT_OPENMETRICS) {
+		list_openmetrics(set, out);
+		return;
+	}
+	sink->context = listing;
+	sink->step = write_step;
+	sink->tick = flush;
+	terminal_end_progress();
+	step_rows_open(&listing->rows, row_formats[options->format], out);
+	rows_close(&listing->rows,
+	           rows_add_labels(&listing->rows, options->labels, failure) && read_clocked(set));
+}
+
+enum status command_timeline(const struct invocation *invocation)
+{
+	const struct options *options = invocation->options;
+	struct listing listing = { invocation };
+	struct input_set set;
+	bool streams =
+	    options->follow && options->format != FORMAT_OPENMETRICS && options->format != FORMAT_JSON;
+	if (input_set_open(&set, invocation, options->inputs,
+	                   options->format == FORMAT_TEXT && !options->follow) &&
+	    output_open(&listing.output, options->output, streams, invocation->failure)) {
+		list_steps(&listing, &set);
+	}
+	if (output_close(&listing.output, invocation->failure)) {
+		input_set_note_losses(&set);
+	}
+	input_set_close(&set);
+	return STATUS_DONE;
+}

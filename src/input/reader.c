@@ -1,0 +1,220 @@
+#include "input/reader.h"
+
+#include <inttypes.h>
+
+#include "base/limits.h"
+#include "base/memory.h"
+#include "model/join.h"
+
+static size_t trimmed_length(struct span text)
+{
+	while (text.length && (unsigned char)text.text[text.length - 1] <= ' ') {
+		text.length--;
+	}
+	return text.length;
+}
+
+static struct channel *channel_of(struct reader *reader, const struct unwrapped *origin)
+{
+	if (origin && (origin->pod.length || origin->host.length)) {
+		return streams_channel(&reader->streams, origin);
+	}
+	if (!reader->unwrapped) {
+		reader->unwrapped = streams_channel(&reader->streams, NULL);
+	}
+	return reader->unwrapped;
+}
+
+/* The channel is found only if the line matters, since syslog holds any number of other programs.
+ */
+static void parse(struct reader *reader, struct span text, const struct unwrapped *origin)
+{
+	struct line *line = &reader->line;
+	bool torn = line->torn;
+	for (;;) {
+		line->text = text.text;
+		line->length = trimmed_length(text);
+		const struct lexed *lexed = lexer_read(reader->lexer, line);
+		line->torn = torn && !lexed->rest;
+		if (lexed->token_count) {
+			struct channel *channel = channel_of(reader, origin);
+			struct stream *stream = channel->latest && !lexed->names_jvm
+			                            ? channel->latest
+			                            : streams_find(&reader->streams, channel, line, lexed);
+			if (stream) {
+				assembler_take(&stream->assembler, line, lexed);
+			}
+		}
+		if (!lexed->rest || reader->failure->failed) {
+			return;
+		}
+		text = (struct span){ line->text + lexed->rest, line->length - lexed->rest };
+	}
+}
+
+/* A line over the limit is skipped, unless it holds a pause. */
+static void inspect_piece(struct reader *reader, struct span piece)
+{
+	struct line line = { .text = piece.text, .length = piece.length };
+	const struct lexed *lexed = lexer_read(reader->lexer, &line);
+	bool holds_pause = lexed->rest && lexed->dialect == DIALECT_UNIFIED;
+	for (size_t i = 0; i < lexed->token_count; i++) {
+		enum role role = lexed->tokens[i].role;
+		holds_pause |=
+		    role == ROLE_PAUSE || role == ROLE_PAUSE_START || role == ROLE_UNREADABLE_PAUSE;
+	}
+	if (holds_pause) {
+		fail(reader->failure, "a line of GC output is longer than the limit of %d bytes",
+		     LIMIT_LINE_BYTES);
+	}
+}
+
+static void parse_fragments(struct reader *reader, struct fragment *fragment,
+                            const struct unwrapped *origin)
+{
+	struct span text = { fragment->text.text, fragment->text.length };
+	int64_t number = reader->line.number;
+	reader->line.number = fragment->line;
+	if (fragment->too_long) {
+		inspect_piece(reader, text);
+	} else {
+		parse(reader, text, origin);
+	}
+	reader->line.number = number;
+	fragment->text.length = 0;
+	fragment->too_long = false;
+}
+
+static void take_wrapped(struct reader *reader, struct span text)
+{
+	struct unwrapped origin;
+	wrapper_remove(&reader->wrapper, text, &origin);
+	reader->line.wrapper_date = origin.date;
+	struct fragment *fragment = NULL;
+	if (origin.fragment || reader->has_fragments) {
+		reader->has_fragments = true;
+		fragment = &channel_of(reader, &origin)->fragments[origin.from_stderr];
+	}
+	if (!fragment || (!origin.fragment && !fragment->text.length)) {
+		parse(reader, origin.text, &origin);
+		return;
+	}
+	fragment->line = fragment->text.length ? fragment->line : reader->line.number;
+	fragment->too_long |= fragment->text.length + origin.text.length > LIMIT_LINE_BYTES;
+	if (!fragment->too_long) {
+		buffer_add(&fragment->text, origin.text);
+	}
+	if (!origin.fragment) {
+		parse_fragments(reader, fragment, &origin);
+	}
+}
+
+static bool take_line(void *context, struct span text, enum line_end end)
+{
+	struct reader *reader = context;
+	struct line *line = &reader->line;
+	line->torn = end == LINE_TORN;
+	text.length -= text.length && text.text[text.length - 1] == '\r';
+	if (end > LINE_TORN) {
+		inspect_piece(reader, text);
+	} else if (wrapper_may_apply(text.text, text.length)) {
+		take_wrapped(reader, text);
+	} else {
+		line->wrapper_date.utc_ns = UNKNOWN;
+		parse(reader, text, NULL);
+	}
+	if (reader->failure->failed) {
+		return failure_locate(reader->failure, "line %" PRId64, line->number);
+	}
+	line->number += end != LINE_PIECE;
+	reader->intake.lines += end != LINE_PIECE;
+	return true;
+}
+
+struct reader *reader_new(const struct grammar *grammar, const struct recording *recording,
+                          struct vocabulary *vocabulary, struct failure *failure)
+{
+	struct reader *reader = memory_zeroed(1, sizeof *reader);
+	reader->failure = failure;
+	reader->vocabulary = vocabulary;
+	reader->lexer = lexer_new(grammar, &vocabulary->titles, failure);
+	reader->lines = (struct lines){ .take = take_line, .context = reader };
+	reader->ledger = (struct ledger){ .recording = recording, .failure = failure };
+	reader->streams = (struct streams){ .ledger = &reader->ledger,
+		                                .intake = &reader->intake,
+		                                .labels = &vocabulary->labels };
+	return reader;
+}
+
+void reader_free(struct reader *reader)
+{
+	reader->lines.kept = 0;
+	reader_finish(reader);
+	run_list_free(&reader->ledger.stretches);
+	lexer_free(reader->lexer);
+	lines_free(&reader->lines);
+	free(reader->wrapper.unescaped.text);
+	free(reader);
+}
+
+void reader_begin_file(struct reader *reader, const char *name, int64_t family, int64_t number)
+{
+	reader->line.file = names_intern(&reader->vocabulary->labels, span_of(name));
+	reader->line.number = 1;
+	reader->ledger.file = (struct file_facts){ reader->line.file, family, number };
+	reader->intake.files++;
+	for (size_t i = 0; i < reader->streams.count; i++) {
+		reader->streams.all[i]->assembler.tracker.run->value[R_LAST_FILE] = number;
+	}
+}
+
+char *reader_space(struct reader *reader, size_t *size)
+{
+	return lines_space(&reader->lines, size);
+}
+
+bool reader_add(struct reader *reader, size_t count)
+{
+	reader->intake.bytes += (int64_t)count;
+	return lines_add(&reader->lines, count);
+}
+
+bool reader_continues_into(struct reader *reader, const struct run *head)
+{
+	for (size_t i = 0; i < reader->streams.count; i++) {
+		if (join_link(reader->streams.all[i]->assembler.tracker.run, head, true) == LINK_DIRECT) {
+			return true;
+		}
+	}
+	return false;
+}
+
+void reader_tick(struct reader *reader)
+{
+	int64_t now = date_monotonic();
+	if (reader->intake.lines != reader->lines_at_tick) {
+		reader->lines_at_tick = reader->intake.lines;
+		reader->quiet_since = now;
+	}
+	for (size_t i = 0; i < reader->streams.count; i++) {
+		struct assembler *assembler = &reader->streams.all[i]->assembler;
+		assembler_tick(assembler);
+		if (reader->ledger.recording->follows && !assembler->holding) {
+			tracker_wait(&assembler->tracker, now - reader->quiet_since);
+		}
+		tracker_settle(&assembler->tracker);
+	}
+}
+
+void reader_finish(struct reader *reader)
+{
+	lines_flush(&reader->lines, LINE_TORN);
+	streams_close(&reader->streams);
+	reader->unwrapped = NULL;
+}
+
+void vocabulary_free(struct vocabulary *vocabulary)
+{
+	names_free(&vocabulary->titles);
+	names_free(&vocabulary->labels);
+}

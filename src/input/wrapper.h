@@ -1,0 +1,43 @@
+/* Takes off what Docker, Kubernetes, Compose, syslog and CI servers put around a line. */
+#ifndef WRAPPER_H
+#define WRAPPER_H
+#include "base/date.h"
+
+struct unwrapped {
+	struct span text;
+	struct span pod, host, pid; /* which JVM; empty where the wrapper does not say */
+	struct date date;
+	bool fragment; /* the line goes on in the next record of its stream */
+	bool from_stderr;
+};
+
+/* Start it zeroed. */
+struct wrapper {
+	struct date_memo dates;
+	struct buffer unescaped;
+	char syslog_minute[12];
+	int64_t syslog_minute_ns;
+};
+
+/* False for most lines that are just as a JVM wrote them, which spares them the search. */
+static inline bool wrapper_may_apply(const char *text, size_t length)
+{
+	enum { JVM_DATE = 28 };
+	if (text[0] == ' ' || length < 8) {
+		return false;
+	}
+	const char *first = text + (text[0] == '[');
+	if (!is_digit(*first)) {
+		return first == text || *first == 'p';
+	}
+	/* The JVM follows its date with ':' or ']'; wrappers, with a space. */
+	return first[4] == '-' &&
+	       !(length > JVM_DATE && is_digit(first[JVM_DATE - 1]) &&
+	         (first[JVM_DATE] == ':' || first[JVM_DATE] == ']') && first[JVM_DATE - 5] < '.');
+}
+
+/* The result points into the line or into the wrapper, and is followed by TEXT_SLACK bytes. */
+void wrapper_remove(struct wrapper *wrapper, struct span line, struct unwrapped *result);
+/* Removes colour codes in place, and returns the new length. */
+size_t wrapper_remove_colour(char *text, size_t length);
+#endif

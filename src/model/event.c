@@ -1,0 +1,62 @@
+#include "model/event.h"
+
+#define X(id, name, unit) { name, unit },
+const struct field_info fields[FIELD_COUNT] = { ROW_FIELDS(X) WORKING_FIELDS(X) TOKEN_FIELDS(X) };
+#undef X
+
+#define X(id, name) name,
+const char *const mark_names[MARK_COUNT] = { INCIDENT_MARKS(X) READING_MARKS(X) };
+#undef X
+_Static_assert(MARK_COUNT <= 32, "marks are bits of a uint32_t");
+
+const char *const event_type_names[EVENT_ROW_TYPES] = { "pause", "concurrent", "stall",
+	                                                    "safepoint" };
+const char *const kind_names[KIND_COUNT] = {
+	NULL, "young", "mixed", "cycle", "degenerated", "full"
+};
+const char *const collector_names[COLLECTOR_COUNT] = {
+	NULL,  "serial",     "parnew",  "cms",    "parallel", "g1",
+	"zgc", "shenandoah", "epsilon", "openj9", "graal",    "mixed",
+};
+
+void event_reset(struct event *event, enum event_type type)
+{
+#define X(id, name, unit) event->value[F_##id] = UNKNOWN;
+	ROW_FIELDS(X)
+	WORKING_FIELDS(X)
+#undef X
+	event->name = event->cause = event->file = NULL;
+	event->thread = (struct span){ 0 };
+	event->line = UNKNOWN;
+	event->meaning = (struct meaning){ 0 };
+	event->type = (uint8_t)type;
+	event->phase_count = 0;
+	event->ages_seen = 0;
+}
+
+void event_add_phase(struct event *event, struct name *name, int64_t duration_ns)
+{
+	if (name && known(duration_ns) && event->phase_count < EVENT_PHASES) {
+		event->phases[event->phase_count].name = name;
+		event->phases[event->phase_count++].duration_ns = duration_ns;
+	}
+}
+
+void event_set_age(struct event *event, int64_t age, int64_t bytes)
+{
+	if (age >= 0 && age < EVENT_AGES && known(bytes)) {
+		event->age_bytes[age] = bytes;
+		event->ages_seen |= (uint16_t)(1U << age);
+	}
+}
+
+void event_absorb(struct event *outer, const struct event *inner)
+{
+	meaning_add(&outer->meaning, inner->meaning);
+	for (int field = F_HEAP_BEFORE; field < ROW_FIELD_COUNT; field++) {
+		outer->value[field] = value_or(outer->value[field], inner->value[field]);
+	}
+	for (size_t i = 0; i < inner->phase_count; i++) {
+		event_add_phase(outer, inner->phases[i].name, inner->phases[i].duration_ns);
+	}
+}

@@ -1,0 +1,235 @@
+/* The one record that every dialect is assembled into, and the table of its fields. */
+#ifndef EVENT_H
+#define EVENT_H
+#include "base/units.h"
+#include "model/names.h"
+
+/* Samples (a reading of the heap) and notices (a warning) feed the model but are not rows. */
+enum event_type {
+	EVENT_PAUSE,
+	EVENT_CONCURRENT,
+	EVENT_STALL,
+	EVENT_SAFEPOINT,
+	EVENT_SAMPLE,
+	EVENT_NOTICE,
+};
+enum { EVENT_ROW_TYPES = EVENT_SAMPLE };
+
+/* When the parts of one record disagree, the later kind in this list holds. */
+enum kind {
+	KIND_NONE,
+	KIND_YOUNG,
+	KIND_MIXED,
+	KIND_CYCLE,
+	KIND_DEGENERATED,
+	KIND_FULL,
+	KIND_COUNT
+};
+
+/* Likewise: DefNew and ParNew also serve CMS. */
+enum collector {
+	COLLECTOR_NONE,
+	COLLECTOR_SERIAL,
+	COLLECTOR_PARNEW,
+	COLLECTOR_CMS,
+	COLLECTOR_PARALLEL,
+	COLLECTOR_G1,
+	COLLECTOR_ZGC,
+	COLLECTOR_SHENANDOAH,
+	COLLECTOR_EPSILON,
+	COLLECTOR_OPENJ9,
+	COLLECTOR_GRAAL,
+	COLLECTOR_MIXED,
+	COLLECTOR_COUNT,
+};
+
+/* Facts about an event. A run keeps count of those before MARK_INCIDENTS. */
+#define INCIDENT_MARKS(X) \
+	X(EVACUATION_FAILURE, "evacuation-failure") \
+	X(PROMOTION_FAILURE, "promotion-failure") \
+	X(CONCURRENT_MODE_FAILURE, "concurrent-mode-failure") \
+	X(EXPLICIT, "explicit") \
+	X(HUMONGOUS, "humongous") \
+	X(METASPACE, "metaspace") \
+	X(GC_LOCKER, "gc-locker") \
+	X(OUT_OF_MEMORY, "out-of-memory") \
+	X(DEGENERATED, "degenerated") \
+	X(FORCED_FULL, "forced-full") \
+	X(EXHAUSTED, "exhausted") \
+	X(LONG, "long") \
+	X(STARVED, "starved") \
+	X(HIGH_SYS, "high-sys") \
+	X(SLOW_TO_REACH, "slow-to-reach") \
+	X(NOT_GC, "not-gc") \
+	X(ALLOCATION_STALL, "allocation-stall") \
+	X(EARLY_PROMOTION, "early-promotion") \
+	X(UNFINISHED, "unfinished")
+#define READING_MARKS(X) \
+	X(CYCLE, "cycle") \
+	X(SHOWS_LIVE_SET, "shows-live-set") \
+	X(ENDS_OLD_CYCLE, "ends-old-cycle") \
+	X(YOUNG_ONLY, "young-only") \
+	X(OLD_ONLY, "old-only") \
+	X(HOLDS_PAUSE, "holds-pause") \
+	X(INSIDE_PAUSE, "inside-pause") \
+	X(GC_OPERATION, "gc-operation") \
+	X(OWN_TIMES, "own-times") \
+	X(COMMITTED_METASPACE, "committed-metaspace") \
+	X(REPEATS_SIZES, "repeats-sizes") \
+	X(COARSE_SIZES, "coarse-sizes")
+
+#define X(id, name) MARK_##id,
+enum mark {
+	INCIDENT_MARKS(X) MARK_INCIDENTS,
+	MARK_BEFORE_READING = MARK_INCIDENTS - 1,
+	READING_MARKS(X) MARK_COUNT
+};
+#undef X
+#define MARK(id) (UINT32_C(1) << MARK_##id)
+#define INCIDENT_BITS ((UINT32_C(1) << MARK_INCIDENTS) - 1)
+
+/* A field's name is its capture in a grammar; with its unit's suffix, it is its key in a row. */
+#define ROW_FIELDS(X) \
+	X(TIME, "time", UNIT_DATE) \
+	X(UPTIME, "uptime", UNIT_S) \
+	X(GC_ID, "gc_id", UNIT_COUNT) \
+	X(DURATION, "duration", UNIT_MS) \
+	X(USER, "user", UNIT_S) \
+	X(SYS, "sys", UNIT_S) \
+	X(REAL, "real", UNIT_S) \
+	X(HEAP_BEFORE, "heap_before", UNIT_BYTES) \
+	X(HEAP_AFTER, "heap_after", UNIT_BYTES) \
+	X(HEAP_CAPACITY, "heap_capacity", UNIT_BYTES) \
+	X(YOUNG_BEFORE, "young_before", UNIT_BYTES) \
+	X(YOUNG_AFTER, "young_after", UNIT_BYTES) \
+	X(YOUNG_CAPACITY, "young_capacity", UNIT_BYTES) \
+	X(OLD_BEFORE, "old_before", UNIT_BYTES) \
+	X(OLD_AFTER, "old_after", UNIT_BYTES) \
+	X(OLD_CAPACITY, "old_capacity", UNIT_BYTES) \
+	X(METASPACE_BEFORE, "metaspace_before", UNIT_BYTES) \
+	X(METASPACE_AFTER, "metaspace_after", UNIT_BYTES) \
+	X(METASPACE_CAPACITY, "metaspace_capacity", UNIT_BYTES) \
+	X(ALLOCATED, "allocated", UNIT_BYTES) \
+	X(PROMOTED, "promoted", UNIT_BYTES) \
+	X(LIVE, "live", UNIT_BYTES) \
+	X(HUMONGOUS_BEFORE, "humongous_regions_before", UNIT_COUNT) \
+	X(HUMONGOUS_AFTER, "humongous_regions_after", UNIT_COUNT) \
+	X(WORKERS, "workers", UNIT_COUNT) \
+	X(TENURING_THRESHOLD, "tenuring_threshold", UNIT_COUNT) \
+	X(REACH, "time_to_safepoint", UNIT_MS)
+/* Steps on the way to the fields above. */
+#define WORKING_FIELDS(X) \
+	X(AT, "", UNIT_S) \
+	X(ZONE, "", UNIT_S) \
+	X(WRAPPER_TIME, "", UNIT_DATE) \
+	X(BEYOND_PAUSES, "", UNIT_MS) \
+	X(ALLOCATION_SPAN, "", UNIT_S) \
+	X(HEAP_USED, "heap_used", UNIT_BYTES) \
+	X(HEAP_PERCENT, "heap_after_percent", UNIT_COUNT) \
+	X(ALLOCATED_DURING, "allocated_during", UNIT_BYTES) \
+	X(RELOCATED, "relocated", UNIT_BYTES) \
+	X(EDEN_BEFORE, "eden_before", UNIT_BYTES) \
+	X(EDEN_AFTER, "eden_after", UNIT_BYTES) \
+	X(EDEN_CAPACITY, "eden_capacity", UNIT_BYTES) \
+	X(SURVIVOR_BEFORE, "survivor_before", UNIT_BYTES) \
+	X(SURVIVOR_AFTER, "survivor_after", UNIT_BYTES) \
+	X(EDEN_REGIONS_BEFORE, "eden_regions_before", UNIT_COUNT) \
+	X(EDEN_REGIONS_AFTER, "eden_regions_after", UNIT_COUNT) \
+	X(EDEN_REGIONS_TARGET, "eden_regions_target", UNIT_COUNT) \
+	X(SURVIVOR_REGIONS_BEFORE, "survivor_regions_before", UNIT_COUNT) \
+	X(SURVIVOR_REGIONS_AFTER, "survivor_regions_after", UNIT_COUNT) \
+	X(OTHER_REGIONS_BEFORE, "other_regions_before", UNIT_COUNT) \
+	X(OLD_REGIONS_BEFORE, "old_regions_before", UNIT_COUNT) \
+	X(OLD_REGIONS_AFTER, "old_regions_after", UNIT_COUNT)
+/* Captures that an assembler reads from the token itself; an event has no room for them. */
+#define TOKEN_FIELDS(X) \
+	X(BEFORE, "before", UNIT_BYTES) \
+	X(AFTER, "after", UNIT_BYTES) \
+	X(CAPACITY, "capacity", UNIT_BYTES) \
+	X(FREE, "free", UNIT_BYTES) \
+	X(BYTES, "bytes", UNIT_BYTES) \
+	X(NUMBER, "number", UNIT_COUNT) \
+	X(TICKS, "", UNIT_S) \
+	X(PID, "", UNIT_COUNT) \
+	X(PID_OR_TID, "", UNIT_COUNT) \
+	X(HEAP_MAX, "heap_max", UNIT_BYTES) \
+	X(HEAP_INITIAL, "heap_initial", UNIT_BYTES) \
+	X(REGION_SIZE, "region_size", UNIT_BYTES) \
+	X(CPUS, "cpus", UNIT_COUNT) \
+	X(PARALLEL_WORKERS, "parallel_workers", UNIT_COUNT) \
+	X(PAUSE_GOAL, "pause_goal", UNIT_MS)
+
+#define X(id, name, unit) F_##id,
+enum field {
+	ROW_FIELDS(X) WORKING_FIELDS(X) TOKEN_FIELDS(X) FIELD_COUNT,
+	ROW_FIELD_COUNT = F_AT,
+	EVENT_FIELD_COUNT = F_BEFORE,
+};
+#undef X
+
+struct field_info {
+	const char *name;
+	enum unit unit;
+};
+
+extern const struct field_info fields[FIELD_COUNT];
+extern const char *const event_type_names[EVENT_ROW_TYPES];
+extern const char *const kind_names[KIND_COUNT];
+extern const char *const collector_names[COLLECTOR_COUNT];
+extern const char *const mark_names[MARK_COUNT];
+
+enum { EVENT_PHASES = 24, EVENT_AGES = 16 };
+
+/* F_TIME, F_UPTIME and F_AT are the event's start. F_AT is on the run's own clock: uptime where
+ * the log has it. F_BEYOND_PAUSES is the part of a safepoint that no other figure covers. */
+struct event {
+	int64_t value[EVENT_FIELD_COUNT];
+	struct name *name, *cause, *file;
+	struct span thread; /* points into the line, so it holds only while the event is delivered */
+	int64_t line;
+	struct meaning meaning;
+	uint8_t type;
+	uint8_t phase_count;
+	uint16_t ages_seen; /* a bit for each entry of age_bytes that is set */
+	struct {
+		struct name *name;
+		int64_t duration_ns;
+	} phases[EVENT_PHASES];
+	int64_t age_bytes[EVENT_AGES];
+};
+
+void event_reset(struct event *event, enum event_type type);
+void event_add_phase(struct event *event, struct name *name, int64_t duration_ns);
+void event_set_age(struct event *event, int64_t age, int64_t bytes);
+/* Takes over the meaning of a pause that ran inside `outer`, and the fields that `outer` lacks. */
+void event_absorb(struct event *outer, const struct event *inner);
+
+static inline void meaning_add(struct meaning *meaning, struct meaning more)
+{
+	meaning->marks |= more.marks;
+	meaning->kind = more.kind > meaning->kind ? more.kind : meaning->kind;
+	meaning->collector = more.collector > meaning->collector ? more.collector : meaning->collector;
+}
+
+static inline bool event_has(const struct event *event, uint32_t marks)
+{
+	return (event->meaning.marks & marks) != 0;
+}
+
+static inline int64_t event_end(const struct event *event)
+{
+	return value_plus(event->value[F_AT], value_or(event->value[F_DURATION], 0));
+}
+
+/* The most that a space held; `before` is its field for the size before. */
+static inline int64_t event_peak(const int64_t *value, enum field before)
+{
+	return value_max(value[before], value[before + 1]);
+}
+
+/* ZGC and Shenandoah free memory while the application runs. */
+static inline bool collector_is_concurrent(int64_t collector)
+{
+	return collector == COLLECTOR_ZGC || collector == COLLECTOR_SHENANDOAH;
+}
+#endif

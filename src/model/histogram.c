@@ -1,0 +1,175 @@
+#include "model/histogram.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+/* A slot of the hash table is a count above a key; the key is an exponent above four digits. */
+enum { DIGIT_BITS = 14, KEY_BITS = 18, MOST_DIGITS = 10000, LAST_EXPONENT = 14 };
+#define KEY_MASK ((UINT64_C(1) << KEY_BITS) - 1)
+
+static const int64_t powers_of_ten[] = {
+	1,
+	10,
+	100,
+	1000,
+	10000,
+	100000,
+	1000000,
+	10000000,
+	100000000,
+	1000000000,
+	10000000000,
+	100000000000,
+	1000000000000,
+	10000000000000,
+	100000000000000,
+	1000000000000000,
+	10000000000000000,
+	100000000000000000,
+	1000000000000000000,
+};
+
+static uint64_t key_of(int64_t ns)
+{
+	ns = ns < powers_of_ten[LAST_EXPONENT + 4] ? ns : powers_of_ten[LAST_EXPONENT + 4];
+	if (ns <= MOST_DIGITS) {
+		return (uint64_t)ns;
+	}
+	/* 1233/4096 is just under log10(2). */
+	int magnitude = (64 - __builtin_clzll((unsigned long long)ns)) * 1233 >> 12;
+	int exponent = magnitude + (ns > powers_of_ten[magnitude]) - 4;
+	uint64_t digits = (uint64_t)(ns - 1) / (uint64_t)powers_of_ten[exponent] + 1;
+	return (uint64_t)exponent << DIGIT_BITS | digits;
+}
+
+static struct bucket bucket_of(uint64_t slot)
+{
+	int64_t digits = (int64_t)(slot & ((1U << DIGIT_BITS) - 1));
+	return (struct bucket){ digits * powers_of_ten[(slot & KEY_MASK) >> DIGIT_BITS],
+		                    (int64_t)(slot >> KEY_BITS) };
+}
+
+static uint64_t *slot_of(const struct histogram *histogram, uint64_t key)
+{
+	for (uint64_t i = key * UINT64_C(0x9e3779b97f4a7c15) >> 40;; i++) {
+		uint64_t *slot = &histogram->slots[i & (histogram->capacity - 1)];
+		if ((*slot & KEY_MASK) == key || !*slot) {
+			return slot;
+		}
+	}
+}
+
+static void grow(struct histogram *histogram)
+{
+	struct histogram old = *histogram;
+	histogram->capacity = old.capacity ? old.capacity * 2 : 8;
+	histogram->slots = memory_zeroed(histogram->capacity, sizeof(uint64_t));
+	for (size_t i = 0; i < old.capacity; i++) {
+		if (old.slots[i]) {
+			*slot_of(histogram, old.slots[i] & KEY_MASK) = old.slots[i];
+		}
+	}
+	free(old.slots);
+}
+
+static void count_key(struct histogram *histogram, uint64_t key, uint64_t count)
+{
+	if (histogram->used * 2 >= histogram->capacity) {
+		grow(histogram);
+	}
+	uint64_t *slot = slot_of(histogram, key);
+	histogram->used += !*slot;
+	*slot = (*slot | key) + (count << KEY_BITS);
+}
+
+static void count_exactly(struct histogram *into, const struct histogram *from)
+{
+	into->min_ns = into->count && into->min_ns < from->min_ns ? into->min_ns : from->min_ns;
+	into->max_ns = value_max(into->max_ns, from->max_ns);
+	into->count += from->count;
+	into->total_ns = value_sum(into->total_ns, from->total_ns);
+}
+
+void histogram_add(struct histogram *histogram, int64_t ns)
+{
+	count_exactly(histogram,
+	              &(struct histogram){ .count = 1, .total_ns = ns, .min_ns = ns, .max_ns = ns });
+	count_key(histogram, key_of(ns), 1);
+}
+
+void histogram_add_bucket(struct histogram *histogram, struct bucket bucket)
+{
+	count_key(histogram, key_of(bucket.upper_ns), (uint64_t)bucket.count);
+}
+
+void histogram_merge(struct histogram *into, const struct histogram *from)
+{
+	if (!from->count) {
+		return;
+	}
+	count_exactly(into, from);
+	for (size_t i = 0; i < from->capacity; i++) {
+		if (from->slots[i]) {
+			count_key(into, from->slots[i] & KEY_MASK, from->slots[i] >> KEY_BITS);
+		}
+	}
+}
+
+int64_t histogram_count_up_to(const struct histogram *histogram, int64_t ns)
+{
+	int64_t count = 0;
+	for (size_t i = 0; i < histogram->capacity; i++) {
+		struct bucket bucket = bucket_of(histogram->slots[i]);
+		count += bucket.upper_ns <= ns ? bucket.count : 0;
+	}
+	return count;
+}
+
+void histogram_free(struct histogram *histogram)
+{
+	free(histogram->slots);
+	*histogram = (struct histogram){ 0 };
+}
+
+struct ranking histogram_rank(const struct histogram *histogram)
+{
+	/* Keys are small, so a bitmap of those in use sorts them. */
+	uint64_t in_use[(KEY_MASK + 1) / 64];
+	struct ranking ranking = { histogram, memory_zeroed(histogram->used, sizeof(struct bucket)),
+		                       0 };
+	if (!histogram->count) {
+		return ranking;
+	}
+	memset(in_use, 0, sizeof in_use);
+	for (size_t i = 0; i < histogram->capacity; i++) {
+		uint64_t key = histogram->slots[i] & KEY_MASK;
+		in_use[key / 64] |= (uint64_t)(histogram->slots[i] != 0) << key % 64;
+	}
+	for (uint64_t word = 0; ranking.count < histogram->used && word < COUNT_OF(in_use); word++) {
+		for (uint64_t bits = in_use[word]; bits; bits &= bits - 1) {
+			uint64_t key = word * 64 + (uint64_t)__builtin_ctzll(bits);
+			ranking.buckets[ranking.count++] = bucket_of(*slot_of(histogram, key));
+		}
+	}
+	return ranking;
+}
+
+int64_t ranking_at(const struct ranking *ranking, int64_t rank)
+{
+	if (rank <= 1 && ranking->count) {
+		return ranking->histogram->min_ns;
+	}
+	for (size_t i = 0; i < ranking->count; i++) {
+		rank -= ranking->buckets[i].count;
+		if (rank <= 0) {
+			return value_min(ranking->buckets[i].upper_ns, ranking->histogram->max_ns);
+		}
+	}
+	return UNKNOWN;
+}
+
+int64_t nearest_rank(int64_t count, int per_mille)
+{
+	return (count * per_mille + 999) / 1000;
+}

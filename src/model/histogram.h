@@ -1,0 +1,38 @@
+/* A distribution of durations that merges without loss. */
+#ifndef HISTOGRAM_H
+#define HISTOGRAM_H
+#include "base/value.h"
+
+/* Durations are rounded up to four significant decimal digits. That keeps percentiles within
+ * 0.1%, and makes every round number the edge of a bucket. A zeroed histogram is empty. */
+struct histogram {
+	int64_t count, total_ns, min_ns, max_ns; /* exact */
+	uint64_t *slots;
+	size_t used, capacity;
+};
+
+struct bucket {
+	int64_t upper_ns, count;
+};
+
+/* A histogram's buckets, shortest first. */
+struct ranking {
+	const struct histogram *histogram;
+	struct bucket *buckets; /* the caller frees them */
+	size_t count;
+};
+
+void histogram_add(struct histogram *histogram, int64_t ns);
+/* Adds to a bucket alone, for restoring a saved histogram. */
+void histogram_add_bucket(struct histogram *histogram, struct bucket bucket);
+void histogram_merge(struct histogram *into, const struct histogram *from);
+/* Exact when `ns` has at most four significant digits. */
+int64_t histogram_count_up_to(const struct histogram *histogram, int64_t ns);
+void histogram_free(struct histogram *histogram);
+
+struct ranking histogram_rank(const struct histogram *histogram);
+/* The duration at `rank`, where 1 is the shortest; unknown if there are none. */
+int64_t ranking_at(const struct ranking *ranking, int64_t rank);
+/* The nearest rank of a percentile given in thousandths. */
+int64_t nearest_rank(int64_t count, int per_mille);
+#endif

@@ -1,0 +1,114 @@
+#include "model/series.h"
+
+#include "base/memory.h"
+
+#define WIDEST_NS (INT64_MAX / 4)
+
+void series_start(struct series *series, size_t limit)
+{
+	*series = (struct series){ .limit = limit, .width_ns = MILLISECOND };
+}
+
+static void widen(struct series *series)
+{
+	series->width_ns *= 2;
+	size_t kept = 0;
+	for (size_t i = 0; i < series->count; i++) {
+		struct step *point = &series->points[i];
+		point->value[S_AT] = value_floor(point->value[S_AT], series->width_ns);
+		if (kept && series->points[kept - 1].value[S_AT] == point->value[S_AT]) {
+			step_merge(&series->points[kept - 1], point);
+		} else {
+			series->points[kept++] = *point;
+		}
+	}
+	series->count = kept;
+}
+
+/* What comes late joins the last point. */
+static struct step *point_at(struct series *series, int64_t at)
+{
+	for (; series->count; widen(series)) {
+		struct step *last = &series->points[series->count - 1];
+		if (value_minus(at, last->value[S_AT]) < series->width_ns || series->width_ns > WIDEST_NS) {
+			return last;
+		}
+		if (series->count < series->limit) {
+			break;
+		}
+	}
+	struct step point;
+	step_reset(&point, value_floor(at, series->width_ns));
+	APPEND(series->points, series->count, point);
+	return &series->points[series->count - 1];
+}
+
+void series_add(struct series *series, const struct event *event)
+{
+	/* A cycle's sizes are those at its end. */
+	int64_t at = event->type == EVENT_CONCURRENT ? event_end(event) : event->value[F_AT];
+	step_add(point_at(series, at), event);
+}
+
+void series_append(struct series *series, const struct step *point, int64_t width_ns)
+{
+	while (series->width_ns < width_ns && series->width_ns <= WIDEST_NS) {
+		widen(series);
+	}
+	step_merge(point_at(series, point->value[S_AT]), point);
+}
+
+void series_resample(const struct series *series, int64_t begin, int64_t end, struct step *steps,
+                     size_t count)
+{
+	double width = fmax(1, ((double)end - (double)begin) / (double)count);
+	double *paused = memory_zeroed(count, sizeof *paused);
+	for (size_t i = 0; i < count; i++) {
+		step_reset(&steps[i], value_plus(begin, (int64_t)(width * (double)i)));
+	}
+	for (size_t i = 0; i < series->count; i++) {
+		const struct step *point = &series->points[i];
+		double total = (double)value_or(point->value[S_PAUSE_TOTAL], 0);
+		double from = fmax(0, ((double)point->value[S_AT] - (double)begin) / width);
+		double to = fmin((double)count, from + fmax(total, (double)series->width_ns) / width);
+		size_t first = (size_t)fmin(from, (double)count - 1);
+		step_merge(&steps[first], point);
+		for (size_t j = first; j < count && (double)j < to && to > from; j++) {
+			paused[j] += total * (fmin(to, (double)j + 1) - fmax(from, (double)j)) / (to - from);
+		}
+	}
+	for (size_t i = 0; i < count; i++) {
+		steps[i].value[S_SPAN] = (int64_t)width;
+		steps[i].value[S_THROUGHPUT] =
+		    (int64_t)(100 * STEP_PERCENT * fmax(0, 1 - paused[i] / width));
+	}
+	free(paused);
+}
+
+/* Folds `point` into `last` if both fall in one slice of time. */
+static bool shares_slice(struct trend_point *last, struct trend_point point, int64_t width_ns)
+{
+	if (width_ns <= WIDEST_NS && point.at / width_ns > last->at / width_ns) {
+		return false;
+	}
+	*last = point.bytes < last->bytes ? point : *last;
+	return true;
+}
+
+void trend_add(struct trend *trend, struct trend_point point)
+{
+	trend->width_ns = value_max(trend->width_ns, 1);
+	while (trend->count == LIVE_POINTS) {
+		trend->width_ns *= 2;
+		size_t kept = 1;
+		for (size_t i = 1; i < trend->count; i++) {
+			if (!shares_slice(&trend->points[kept - 1], trend->points[i], trend->width_ns)) {
+				trend->points[kept++] = trend->points[i];
+			}
+		}
+		trend->count = kept;
+	}
+	if (!trend->count || !shares_slice(&trend->points[trend->count - 1], point, trend->width_ns)) {
+		APPEND(trend->points, trend->count, point);
+	}
+}

@@ -1,0 +1,53 @@
+/* What happened in one slice of time: a row of the timeline, or a point of a chart. */
+#ifndef STEP_H
+#define STEP_H
+#include "model/event.h"
+
+#define STEP_ROW_VALUES(X) \
+	X(TIME, "time", UNIT_DATE, MERGE_FIRST) \
+	X(UPTIME, "uptime", UNIT_S, MERGE_FIRST) \
+	X(SPAN, "span", UNIT_S, MERGE_SUM) \
+	X(PAUSE_COUNT, "pause_count", UNIT_COUNT, MERGE_SUM) \
+	X(PAUSE_TOTAL, "pause_total", UNIT_MS, MERGE_SUM) \
+	X(PAUSE_MAX, "pause_max", UNIT_MS, MERGE_MAX) \
+	X(THROUGHPUT, "throughput", UNIT_PCT, MERGE_MIN) \
+	X(HEAP_PEAK, "heap_peak", UNIT_BYTES, MERGE_MAX) \
+	X(HEAP_AFTER, "heap_after_gc", UNIT_BYTES, MERGE_LAST) \
+	X(HEAP_CAPACITY, "heap_capacity", UNIT_BYTES, MERGE_MAX) \
+	X(ALLOCATED, "allocated", UNIT_BYTES, MERGE_SUM) \
+	X(PROMOTED, "promoted", UNIT_BYTES, MERGE_SUM) \
+	X(YOUNG_PEAK, "young_peak", UNIT_BYTES, MERGE_MAX) \
+	X(YOUNG_AFTER, "young_after_gc", UNIT_BYTES, MERGE_LAST) \
+	X(OLD_PEAK, "old_peak", UNIT_BYTES, MERGE_MAX) \
+	X(OLD_AFTER, "old_after_gc", UNIT_BYTES, MERGE_LAST) \
+	X(METASPACE, "metaspace_peak", UNIT_BYTES, MERGE_MAX) \
+	X(LIVE, "live", UNIT_BYTES, MERGE_LAST) \
+	X(FULL_COUNT, "full_count", UNIT_COUNT, MERGE_SUM) \
+	X(STALL_COUNT, "stall_count", UNIT_COUNT, MERGE_SUM) \
+	X(STALL_MAX, "stall_max", UNIT_MS, MERGE_MAX) \
+	X(SAFEPOINT_COUNT, "safepoint_count", UNIT_COUNT, MERGE_SUM) \
+	X(SAFEPOINT_MAX, "safepoint_max", UNIT_MS, MERGE_MAX)
+#define STEP_VALUES(X) \
+	STEP_ROW_VALUES(X) \
+	X(AT, "at", UNIT_S, MERGE_FIRST) \
+	X(WORST_KIND, "worst_kind", UNIT_COUNT, MERGE_FIRST) \
+	X(ALLOCATION_SPAN, "allocation_span", UNIT_S, MERGE_SUM)
+
+#define X(id, name, unit, merge) S_##id,
+enum step_value { STEP_VALUES(X) STEP_VALUE_COUNT, STEP_ROW_VALUE_COUNT = S_AT };
+#undef X
+
+/* S_THROUGHPUT is in millionths of a percent. S_WORST_KIND is the kind of the longest pause. */
+struct step {
+	int64_t value[STEP_VALUE_COUNT];
+};
+#define STEP_PERCENT INT64_C(1000000)
+
+extern const struct field_info step_fields[STEP_VALUE_COUNT];
+
+void step_reset(struct step *step, int64_t at);
+/* Concurrent phases without sizes, and notices, add nothing to a step. */
+bool step_takes(const struct event *event);
+void step_add(struct step *step, const struct event *event);
+void step_merge(struct step *earlier, const struct step *later);
+#endif

@@ -1,0 +1,18 @@
+/* Marks the events whose figures, rather than their wording, show trouble.
+ * docs/findings.md gives the reason for each threshold. */
+#ifndef SYMPTOMS_H
+#define SYMPTOMS_H
+#include "model/run.h"
+
+#define LONG_PAUSE_NS (500 * MILLISECOND)
+#define SLOW_SAFEPOINT_NS (100 * MILLISECOND)
+
+/* Start it zeroed. */
+struct symptoms {
+	int64_t paused_ns; /* since the last safepoint line */
+	bool seen_safepoint;
+	int futile_collections; /* in a row */
+};
+
+void symptoms_mark(struct symptoms *symptoms, const struct run *run, struct event *event);
+#endif

@@ -1,0 +1,48 @@
+/* The part of a log that the user asked for: --since, --until, --around and --skip. */
+#ifndef WINDOW_H
+#define WINDOW_H
+#include <jansson.h>
+
+#include "base/failure.h"
+#include "model/run.h"
+
+enum bound_kind { BOUND_NONE, BOUND_UPTIME, BOUND_UTC, BOUND_LOCAL, BOUND_TIME_OF_DAY };
+
+struct bound {
+	enum bound_kind kind;
+	int64_t ns;
+	int64_t zone_ns;  /* of a time of day; unknown for the log's own zone */
+	const char *text; /* as typed */
+};
+
+/* A zeroed window takes everything. */
+struct window {
+	struct bound since, until, around;
+	int64_t width_ns, skip_ns;
+};
+
+/* The window on one run's own clock, from `from` up to but not including `to`. */
+struct interval {
+	int64_t from, to;
+};
+
+/* Keeps `text`. False if it is no date, time of day, +uptime or time before `now`. */
+bool bound_parse(const char *text, int64_t now, struct bound *bound);
+bool window_is_open(const struct window *window);
+/* A time of day has to be settled against the whole log before any event is kept. */
+bool window_needs_survey(const struct window *window);
+bool window_settle(struct window *window, const struct run_list *survey, struct failure *failure);
+/* Uses the run's latest origin and zone. Empty if the run lacks the clock that a bound needs. */
+struct interval window_interval(const struct window *window, const struct run *run);
+/* True if the run has every clock that the window needs. */
+bool window_applies_to(const struct window *window, const struct run *run);
+/* The settled window as a report states it; JSON null if it is open. */
+json_t *window_to_json(const struct window *window);
+/* "--since +90s --skip 10s". The caller frees it. */
+char *window_describe(const json_t *window);
+/* Fails unless a saved report's window is the one that it is to be used with. */
+bool window_match(const json_t *saved, const json_t *wanted, struct failure *failure);
+/* Fails with the span that the runs do cover. */
+bool window_fail_uncovered(const struct window *window, const struct run_list *runs,
+                           struct failure *failure);
+#endif

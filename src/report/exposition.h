@@ -1,0 +1,39 @@
+/* The Prometheus series, which the report and the OpenMetrics timeline both write. */
+#ifndef EXPOSITION_H
+#define EXPOSITION_H
+#include <jansson.h>
+#include <stdio.h>
+
+#include "model/metrics.h"
+
+enum { PAUSE_BUCKETS = 18, SCALAR_SERIES = 17 };
+enum { LOG_SECONDS_SERIES = 0, UNREAD_LINES_SERIES = SCALAR_SERIES - 1 };
+extern const int64_t pause_bucket_ns[PAUSE_BUCKETS];
+
+/* Every series at one moment. Unknown values are NaN, and are not written. */
+struct readings {
+	int64_t time_ns; /* unknown for a scrape */
+	struct pause_readings {
+		double up_to[PAUSE_BUCKETS], count, sum_ns;
+	} pauses[KIND_COUNT];
+	double scalars[SCALAR_SERIES];
+};
+
+/* Takes everything but the pause buckets from the run. */
+void readings_take(struct readings *readings, const struct run *run, int64_t unread_lines);
+/* Makes each known counter 0, and each gauge unknown. */
+void readings_zero(struct readings *readings);
+/* Adds an earlier stretch's counters. */
+void readings_carry(struct readings *readings, const struct readings *earlier);
+
+/* The histogram, and then each scalar. */
+enum { FAMILY_COUNT = SCALAR_SERIES + 1 };
+void exposition_write_heading(FILE *out, size_t family, bool openmetrics);
+bool exposition_has(const struct readings *readings, size_t family);
+/* Family 0, the histogram, is written for one kind at a time. `labels` is as between braces. */
+void exposition_write(FILE *out, size_t family, enum kind kind, const struct readings *readings,
+                      const char *labels);
+
+/* The user's labels as they stand between braces. The caller frees the text. */
+struct buffer exposition_labels(json_t *labels);
+#endif

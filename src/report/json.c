@@ -1,0 +1,170 @@
+/* The JSON report, whose keys come from the metric table. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "model/saved.h"
+#include "report/render.h"
+
+/* With 15 digits, 0.1 does not print as 0.10000000000000001. */
+#define PRECISION JSON_REAL_PRECISION(15)
+
+void write_json(json_t *document, FILE *out)
+{
+	json_dumpf(document, out, JSON_INDENT(2) | PRECISION);
+	fputc('\n', out);
+	json_decref(document);
+}
+
+/* The object at a dotted path's last step but one, made as needed; NULL if it is JSON null. */
+static json_t *parent_of(json_t *object, const char **path)
+{
+	for (const char *dot = NULL; object && (dot = strchr(*path, '.')); *path = dot + 1) {
+		json_t *child = json_object_getn(object, *path, (size_t)(dot - *path));
+		if (!child) {
+			json_object_setn_new(object, *path, (size_t)(dot - *path), child = json_object());
+		}
+		object = json_is_object(child) ? child : NULL;
+	}
+	return object;
+}
+
+static void set_at(json_t *object, const char *path, const char *suffix, json_t *value)
+{
+	char key[64];
+	object = parent_of(object, &path);
+	snprintf(key, sizeof key, "%s%s", path, suffix);
+	json_object_set_new(object, key, value);
+}
+
+static void add_metrics(json_t *object, const struct figures *figures)
+{
+	for (int id = 0; id < METRIC_COUNT; id++) {
+		const struct metric *metric = &metrics[id];
+		double value = figures->value[id];
+		/* Where the log does not show a series at all, the whole group is null. */
+		if (isnan(value) && (id == METRIC_PAUSES_COUNT || id == METRIC_SAFEPOINTS_COUNT ||
+		                     id == METRIC_STALLS_COUNT)) {
+			json_object_setn_new(object, metric->name, strcspn(metric->name, "."), json_null());
+		}
+		set_at(object, metric->name, unit_suffix(metric->unit), saved_number(metric->unit, value));
+	}
+}
+
+static json_t *finding_to_json(const struct finding *finding)
+{
+	json_t *object = json_pack(
+	    "{s:s s:s s:s s:s s:s? s:I s:I}", "id", finding_names[finding->id], "severity",
+	    severity_names[finding->severity], "message", finding->message, "advice", finding->advice,
+	    "caused_by", finding->cause < FINDING_COUNT ? finding_names[finding->cause] : NULL, "run",
+	    (json_int_t)finding->run->number, "run_count", (json_int_t)finding->run_count);
+	saved_set(object, "count", UNIT_COUNT, finding->count);
+	saved_set(object, "total", UNIT_MS, finding->cost_ns);
+	json_object_set_new(object, "worst",
+	                    finding->worst ? saved_moment(finding->worst) : json_null());
+	if (finding->id == FINDING_HEAP_LEAK) {
+		saved_set(object, "growth", UNIT_BYTES_PER_S, finding->growth_bytes_per_s);
+		saved_set(object, "time_left", UNIT_S, finding->time_left_ns);
+	}
+	return object;
+}
+
+static json_t *quality_of(const struct run *run, enum run_value total, enum run_value quality)
+{
+	return saved_text(known(run->value[total]) ? quality_names[value_max(run->value[quality], 0)]
+	                                           : NULL);
+}
+
+static void add_figures(json_t *object, const struct analysed_run *analysed)
+{
+	const struct run *run = analysed->run;
+	json_object_set_new(object, "collector", saved_text(collector_names[run->value[R_COLLECTOR]]));
+	saved_set(object, "start_time", UNIT_DATE, run->value[R_BEGIN_TIME]);
+	saved_set(object, "end_time", UNIT_DATE, run->value[R_END_TIME]);
+	add_metrics(object, &analysed->figures);
+	set_at(object, "allocation.quality", "", quality_of(run, R_ALLOCATED, R_ALLOCATION_QUALITY));
+	set_at(object, "promotion.quality", "", quality_of(run, R_PROMOTED, R_PROMOTION_QUALITY));
+	set_at(object, "jvm.version", "", saved_text(run->version));
+	json_t *ages = json_array();
+	for (int age = 0; age < EVENT_AGES; age++) {
+		if (known(run_mean_age_bytes(run, age))) {
+			json_array_append_new(ages, json_pack("{s:i s:I}", "age", age, "mean_bytes",
+			                                      (json_int_t)run_mean_age_bytes(run, age)));
+		}
+	}
+	set_at(object, "tenuring.ages", "", ages);
+	json_t *findings = json_array();
+	for (size_t i = 0; i < analysed->findings.count; i++) {
+		json_array_append_new(findings, finding_to_json(&analysed->findings.items[i]));
+	}
+	json_object_set_new(object, "findings", findings);
+	saved_add_tables(object, run);
+}
+
+static void add_wholeness(json_t *object, const struct run *run)
+{
+	/* Only unified logs number every collection. */
+	saved_set(object, "missing_gc_ids", UNIT_COUNT, run->value[R_MISSING_IDS]);
+	saved_set(object, "gaps", UNIT_COUNT, value_or(run->value[R_GAPS], 0));
+	json_object_set_new(object, "complete", json_boolean(run_is_complete(run)));
+}
+
+static void add_caveats(json_t *object, const struct summary *summary)
+{
+	const struct caveats *caveats = &summary->caveats;
+	json_t *unknowns = json_array();
+	json_t *notes = json_array();
+	for (size_t i = 0; i < caveats->unknown_count; i++) {
+		json_array_append_new(unknowns, json_pack("{s:s s:s?}", "what", caveats->unknowns[i].what,
+		                                          "flag", caveats->unknowns[i].flag));
+	}
+	for (size_t i = 0; i < caveats->note_count; i++) {
+		json_array_append_new(notes, json_string(caveats->notes[i]));
+	}
+	json_object_set_new(object, "not_logged", unknowns);
+	json_object_set_new(object, "notes", notes);
+	const struct incident_view *view = &summary->incident;
+	json_object_set_new(object, "incident",
+	                    view->blame ? json_pack("{s:s s:s s:s?}", "was_it_the_jvm",
+	                                            blame_names[view->blame], "explanation",
+	                                            view->explanation, "usual_level", view->usual)
+	                                : json_null());
+}
+
+static void write_run(const struct analysed_run *analysed, FILE *out)
+{
+	const struct run *run = analysed->run;
+	const char *clock = run_has(run, TRAIT_WRAPPER_TIME) ? "wrapper" : "jvm";
+	json_t *object =
+	    json_pack("{s:I s:s? s:s? s:s?}", "run", (json_int_t)run->number, "source", run->source,
+	              "file", run->file, "dates_from", known(run->value[R_BEGIN_TIME]) ? clock : NULL);
+	add_wholeness(object, run);
+	add_figures(object, analysed);
+	saved_add_state(object, run);
+	char *text = memory_checked(json_dumps(object, JSON_COMPACT | PRECISION));
+	fputs(text, out);
+	free(text);
+	json_decref(object);
+}
+
+/* Runs are written one to a line, one at a time: there may be thousands, with long histograms. */
+void report_write_json(const struct summary *summary, struct style style, FILE *out)
+{
+	(void)style;
+	json_t *top = json_pack("{s:i}", "schema", REPORT_SCHEMA);
+	json_t *input = saved_intake(summary->intake);
+	add_figures(top, &summary->total);
+	add_wholeness(input, summary->total.run);
+	json_object_set_new(top, "input", input);
+	add_caveats(top, summary);
+	json_object_set(top, "window", summary->window);
+	json_object_set(top, "labels", summary->labels);
+	char *text = memory_checked(json_dumps(top, JSON_INDENT(2) | PRECISION));
+	fprintf(out, "%.*s,\n  \"runs\": [", (int)(strlen(text) - strlen("\n}")), text);
+	free(text);
+	json_decref(top);
+	for (size_t i = 0; i < summary->count; i++) {
+		fputs(i ? ",\n    " : "\n    ", out);
+		write_run(&summary->runs[i], out);
+	}
+	fputs("\n  ]\n}\n", out);
+}

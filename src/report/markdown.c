@@ -1,0 +1,68 @@
+/* The report for a job summary, a ticket or a wiki. */
+#include <stdlib.h>
+
+#include "report/content.h"
+#include "report/escape.h"
+#include "report/render.h"
+
+enum { RUNS_LISTED = 20 };
+
+struct page {
+	const struct summary *summary;
+	FILE *out;
+};
+
+static void write_finding(void *context, const struct finding *finding, bool is_consequence)
+{
+	const struct page *page = context;
+	fprintf(page->out, "%s**%s** `%s`: ", is_consequence ? "  - leading to " : "- ",
+	        severity_names[finding->severity], finding_names[finding->id]);
+	write_markdown(page->out, finding->message);
+	write_escaped(page->out, write_markdown, " ", content_evidence(page->summary, finding), ".");
+	write_escaped(page->out, write_markdown, " *Try:* ", text_copy(span_of(finding->advice)), "\n");
+}
+
+static void write_facts(struct grid facts, FILE *out)
+{
+	for (size_t i = 0; i < facts.count; i += 2) {
+		fprintf(out, "- **%s:** ", facts.cells[i]);
+		write_markdown(out, facts.cells[i + 1]);
+		fputc('\n', out);
+	}
+	grid_free(&facts);
+}
+
+static void write_note(void *context, const char *text)
+{
+	write_escaped(context, write_markdown, "\n> ", text_copy(span_of(text)), "\n");
+}
+
+void report_write_markdown(const struct summary *summary, struct style style, FILE *out)
+{
+	(void)style;
+	write_escaped(out, write_markdown, "## GC report: ", content_jvm(summary), "\n\n");
+	write_escaped(out, write_markdown, "", content_span(summary), "\n\n");
+	if (summary->incident.blame) {
+		write_escaped(out, write_markdown, "**Was it the JVM?** ",
+		              text_copy(span_of(summary->incident.explanation)), "\n\n");
+		write_escaped(out, write_markdown, "Usual level, ",
+		              summary->incident.usual ? text_copy(span_of(summary->incident.usual)) : NULL,
+		              ".\n\n");
+	}
+	fputs("### Findings\n\n", out);
+	content_each_finding(summary, write_finding, &(struct page){ summary, out });
+	if (!summary->total.findings.count) {
+		fprintf(out, "%s\n", content_all_clear(summary));
+	}
+	fputs("\n### Key figures\n\n", out);
+	write_facts(content_headline(summary), out);
+	write_facts(content_facts(summary), out);
+	write_escaped(out, write_markdown, "- **Not logged:** ", content_unknowns(summary), "\n");
+	content_each_note(summary, write_note, out);
+	struct grid grids[] = { content_pauses(summary), content_runs(summary, RUNS_LISTED),
+		                    content_worst(summary, W_PAUSES) };
+	for (size_t i = 0; i < COUNT_OF(grids); i++) {
+		grid_write_markdown(&grids[i], out);
+	}
+	content_each_detail(summary, grid_write_markdown, out);
+}

@@ -1,0 +1,219 @@
+/* The report for a terminal. */
+#include <stdlib.h>
+
+#include "report/content.h"
+#include "report/render.h"
+
+enum {
+	LABEL_WIDTH = 13,
+	RUNS_LISTED = 8,
+	STOPS_LISTED = 5,
+	CHART_COLUMNS = SCREEN_COLUMNS - LABEL_WIDTH,
+	CHART_LEVELS = 8,
+	CHART_ROWS = 2
+};
+
+struct page {
+	const struct summary *summary;
+	struct style style;
+	FILE *out;
+};
+
+void write_tinted(FILE *out, struct style style, enum tint tint, const char *text)
+{
+	if (style.colour) {
+		fprintf(out, "\033[%dm%s\033[0m", (int)tint, text);
+	} else {
+		fputs(text, out);
+	}
+}
+
+/* Frees the text, and writes nothing if it is NULL. */
+static void write_labelled(FILE *out, const char *label, size_t indent, char *text)
+{
+	if (text) {
+		fprintf(out, "%-*s", (int)indent, label);
+		write_wrapped(out, indent, indent, text);
+		free(text);
+	}
+}
+
+static void write_facts(struct grid facts, FILE *out)
+{
+	for (size_t i = 0; i < facts.count; i += 2) {
+		write_labelled(out, facts.cells[i], LABEL_WIDTH, facts.cells[i + 1]);
+		facts.cells[i + 1] = NULL;
+	}
+	grid_free(&facts);
+}
+
+static void write_finding(void *context, const struct finding *finding, bool is_consequence)
+{
+	static const enum tint tints[SEVERITY_COUNT] = { TINT_BOLD, TINT_CYAN, TINT_YELLOW, TINT_RED };
+	const struct page *page = context;
+	const char *lead = is_consequence ? "  leading to " : "";
+	size_t indent = is_consequence ? 4 : 2;
+	char *heading =
+	    text_format("%s %s:", severity_names[finding->severity], finding_names[finding->id]);
+	char *evidence = content_evidence(page->summary, finding);
+	char *text = text_format("%s %s", finding->message, evidence ? evidence : "");
+	fputs(lead, page->out);
+	write_tinted(page->out, page->style, tints[finding->severity], heading);
+	fputc(' ', page->out);
+	write_wrapped(page->out, strlen(lead) + strlen(heading) + 1, indent, text);
+	if (!is_consequence || page->style.details) {
+		write_labelled(page->out, "", indent, text_format("Try: %s", finding->advice));
+	}
+	free(text);
+	free(evidence);
+	free(heading);
+}
+
+static void write_note(void *context, const char *text)
+{
+	write_labelled(context, "Note", LABEL_WIDTH, text_copy(span_of(text)));
+}
+
+/* Two lines for each, since a table would cut the cause or the place short. */
+static void write_worst(const struct summary *summary, enum worst_list list, size_t most, FILE *out)
+{
+	const struct worst *worst = &summary->total.run->worst[list];
+	if (worst->count) {
+		fprintf(out, "\n%s\n", content_worst_titles[list]);
+	}
+	for (const struct moment *moment = worst->moments;
+	     moment < worst->moments + worst->count && most--; moment++) {
+		char *title = moment_title(moment);
+		char *label = text_format("%11s", format_time(moment->value[M_DURATION]).text);
+		struct quantity_text heap =
+		    content_heap_change(moment->value[M_HEAP_BEFORE], moment->value[M_HEAP_AFTER]);
+		write_labelled(out, label, LABEL_WIDTH,
+		               text_format("%s%s%s%s%s", moment->kind ? kind_names[moment->kind] : "",
+		                           moment->kind ? ": " : "", title, *heap.text ? ", " : "",
+		                           heap.text));
+		write_labelled(out, "", LABEL_WIDTH, moment_place(moment));
+		free(label);
+		free(title);
+	}
+}
+
+static void write_chart(const struct step *steps, enum step_value column, const char *label,
+                        enum unit unit, FILE *out)
+{
+	static const char *const blocks[] = { " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
+	int64_t most = UNKNOWN;
+	for (size_t i = 0; i < CHART_COLUMNS; i++) {
+		most = value_max(most, steps[i].value[column]);
+	}
+	for (int row = CHART_ROWS - 1; most > 0 && row >= 0; row--) {
+		struct buffer line = { 0 };
+		buffer_format(&line, "%-*s", LABEL_WIDTH,
+		              row ? label : unit_format(unit, (double)most).text);
+		for (size_t i = 0; i < CHART_COLUMNS; i++) {
+			double height =
+			    ceil(real_of(steps[i].value[column]) / (double)most * CHART_ROWS * CHART_LEVELS);
+			buffer_add(
+			    &line,
+			    span_of(blocks[(size_t)fmin(CHART_LEVELS, fmax(0, height - row * CHART_LEVELS))]));
+		}
+		while (line.text[line.length - 1] == ' ') {
+			line.text[--line.length] = '\0';
+		}
+		fprintf(out, "%s\n", line.text);
+		free(line.text);
+	}
+}
+
+static void write_charts(const struct run *run, FILE *out)
+{
+	struct step steps[CHART_COLUMNS];
+	if (run->series.count < 2 || run->value[R_SPAN] <= 0) {
+		return;
+	}
+	series_resample(&run->series, run->value[R_BEGIN], run->value[R_END], steps, CHART_COLUMNS);
+	bool collects = known(run->value[R_HEAP_MOST_AFTER]);
+	write_chart(steps, collects ? S_HEAP_AFTER : S_HEAP_PEAK,
+	            collects ? "After GC, to" : "Heap, to", UNIT_BYTES, out);
+	write_chart(steps, S_PAUSE_MAX, "Pauses, to", UNIT_MS, out);
+	fprintf(out, "%*s%-*s%*s\n", LABEL_WIDTH, "", CHART_COLUMNS / 2,
+	        content_clock(run, run->value[R_BEGIN]).text, CHART_COLUMNS - CHART_COLUMNS / 2,
+	        content_clock(run, run->value[R_END]).text);
+}
+
+static void write_spaced(struct grid *grid, FILE *out)
+{
+	if (grid->count > strlen(grid->alignments)) {
+		fputc('\n', out);
+	}
+	grid_write_text(grid, out);
+}
+
+static void write_incident(const struct page *page)
+{
+	static const char question[] = "Was it the JVM?";
+	const struct incident_view *view = &page->summary->incident;
+	write_tinted(page->out, page->style, TINT_BOLD, question);
+	fputc(' ', page->out);
+	write_wrapped(page->out, sizeof question, 2, view->explanation);
+	write_labelled(page->out, "Usual level", LABEL_WIDTH,
+	               view->usual ? text_copy(span_of(view->usual)) : NULL);
+	for (enum worst_list list = 0; view->blame == BLAME_YES && list < WORST_LIST_COUNT; list++) {
+		write_worst(page->summary, list, list == W_PAUSES ? STOPS_LISTED : 2, page->out);
+	}
+	fputc('\n', page->out);
+}
+
+static void write_causes(const struct summary *summary, FILE *out)
+{
+	enum { CAUSES_SHOWN = 2 };
+	const struct tally *causes = &summary->total.run->tables[T_CAUSES];
+	struct buffer text = { 0 };
+	for (size_t i = 0; i < causes->count && i < CAUSES_SHOWN; i++) {
+		buffer_format(&text, "%s%s %s", i ? ", " : "", causes->rows[i].name,
+		              format_time(causes->rows[i].total_ns).text);
+	}
+	if (causes->count > CAUSES_SHOWN) {
+		buffer_format(&text, ", …");
+	}
+	write_labelled(out, "By cause", LABEL_WIDTH, text.text);
+}
+
+void report_write_text(const struct summary *summary, struct style style, FILE *out)
+{
+	struct page page = { summary, style, out };
+	write_labelled(out, "", 0, content_jvm(summary));
+	write_labelled(out, "", 0, content_span(summary));
+	if (summary->incident.blame) {
+		fputc('\n', out);
+		write_incident(&page);
+	}
+	if (summary->total.findings.count) {
+		fputs(summary->incident.blame ? "" : "\n", out);
+		content_each_finding(summary, write_finding, &page);
+		fputc('\n', out);
+	} else if (!summary->incident.blame) {
+		write_tinted(out, style, TINT_GREEN, content_all_clear(summary));
+		fputc('\n', out);
+	}
+	write_facts(content_headline(summary), out);
+	struct grid grid = content_pauses(summary);
+	write_spaced(&grid, out);
+	fputc('\n', out);
+	if (!style.details) {
+		write_causes(summary, out);
+	}
+	write_facts(content_facts(summary), out);
+	if (summary->count == 1) {
+		write_charts(summary->total.run, out);
+	}
+	write_labelled(out, "Not logged", LABEL_WIDTH, content_unknowns(summary));
+	content_each_note(summary, write_note, out);
+	grid = content_runs(summary, style.details ? SIZE_MAX : RUNS_LISTED);
+	write_spaced(&grid, out);
+	if (style.details) {
+		content_each_detail(summary, write_spaced, out);
+		for (enum worst_list list = 0; list < WORST_LIST_COUNT; list++) {
+			write_worst(summary, list, list == W_PAUSES ? WORST_KEPT : STOPS_LISTED, out);
+		}
+	}
+}
