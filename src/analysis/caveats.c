@@ -109,6 +109,10 @@ struct caveats caveats_of(const struct run *total)
 	         "The log's dates have no time zone, and are read as UTC.");
 	add_note(&caveats, known(value[R_SPAN]) && value[R_UNMEASURED_PAUSES] > 0,
 	         "Runs without a clock are left out of the duration and the throughput.");
+	add_note(&caveats,
+	         value[R_COLLECTOR] == COLLECTOR_ZGC &&
+	             value[R_ALLOCATION_QUALITY] == QUALITY_LOWER_BOUND && known(value[R_LIVE_LAST]),
+	         "Without ZGC's tables, the live set includes what was allocated during a cycle.");
 	add_note(&caveats, run_has(total, TRAIT_REGION_INFERRED),
 	         "G1's region size is not in the log, and is inferred.");
 	return caveats;

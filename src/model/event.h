@@ -227,6 +227,14 @@ static inline int64_t event_peak(const int64_t *value, enum field before)
 	return value_max(value[before], value[before + 1]);
 }
 
+/* False if only the heap as a whole has figures, which spares the work on its parts. */
+static inline bool event_has_spaces(const int64_t *value)
+{
+	return known(value[F_YOUNG_AFTER]) || known(value[F_OLD_AFTER]) ||
+	       known(value[F_METASPACE_AFTER]) || known(value[F_HUMONGOUS_AFTER]) ||
+	       known(value[F_PROMOTED]);
+}
+
 /* ZGC and Shenandoah free memory while the application runs. */
 static inline bool collector_is_concurrent(int64_t collector)
 {

@@ -52,7 +52,9 @@ static struct bucket bucket_of(uint64_t slot)
 
 static uint64_t *slot_of(const struct histogram *histogram, uint64_t key)
 {
-	for (uint64_t i = key * UINT64_C(0x9e3779b97f4a7c15) >> 40;; i++) {
+	/* The top bits of this product spread neighbouring keys evenly. */
+	int shift = __builtin_clzll(histogram->capacity) + 1;
+	for (uint64_t i = key * UINT64_C(0x9e3779b97f4a7c15) >> shift;; i++) {
 		uint64_t *slot = &histogram->slots[i & (histogram->capacity - 1)];
 		if ((*slot & KEY_MASK) == key || !*slot) {
 			return slot;

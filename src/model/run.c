@@ -71,15 +71,17 @@ static void add_sizes(struct run *run, const int64_t *value)
 	TAKE(R_HEAP_LAST, value_or(value[F_HEAP_AFTER], value[F_HEAP_USED]));
 	TAKE(R_HEAP_CAPACITY, value[F_HEAP_CAPACITY]);
 	TAKE(R_HEAP_LAST_CAPACITY, value[F_HEAP_CAPACITY]);
-	TAKE(R_YOUNG_PEAK, event_peak(value, F_YOUNG_BEFORE));
-	TAKE(R_YOUNG_CAPACITY, value[F_YOUNG_CAPACITY]);
-	TAKE(R_OLD_PEAK, event_peak(value, F_OLD_BEFORE));
-	TAKE(R_OLD_CAPACITY, value[F_OLD_CAPACITY]);
-	TAKE(R_METASPACE_PEAK, event_peak(value, F_METASPACE_BEFORE));
-	TAKE(R_METASPACE_CAPACITY, value[F_METASPACE_CAPACITY]);
-	TAKE(R_HUMONGOUS_PEAK, event_peak(value, F_HUMONGOUS_BEFORE));
 	TAKE(R_ALLOCATED, value[F_ALLOCATED]);
-	TAKE(R_PROMOTED, value[F_PROMOTED]);
+	if (event_has_spaces(value)) {
+		TAKE(R_YOUNG_PEAK, event_peak(value, F_YOUNG_BEFORE));
+		TAKE(R_YOUNG_CAPACITY, value[F_YOUNG_CAPACITY]);
+		TAKE(R_OLD_PEAK, event_peak(value, F_OLD_BEFORE));
+		TAKE(R_OLD_CAPACITY, value[F_OLD_CAPACITY]);
+		TAKE(R_METASPACE_PEAK, event_peak(value, F_METASPACE_BEFORE));
+		TAKE(R_METASPACE_CAPACITY, value[F_METASPACE_CAPACITY]);
+		TAKE(R_HUMONGOUS_PEAK, event_peak(value, F_HUMONGOUS_BEFORE));
+		TAKE(R_PROMOTED, value[F_PROMOTED]);
+	}
 	if (known(value[F_ALLOCATION_SPAN])) {
 		TAKE(R_ALLOCATION_SPAN, value[F_ALLOCATION_SPAN]);
 		TAKE(R_TIMED_ALLOCATED, value[F_ALLOCATED]);
@@ -216,7 +218,8 @@ void run_add_event(struct run *run, const struct event *event)
 	if (step_takes(event)) {
 		series_add(&run->series, event);
 		if (known(event->value[F_LIVE])) {
-			trend_add(&run->live, (struct trend_point){ event_end(event), event->value[F_LIVE] });
+			trend_add(&run->live, (struct trend_point){ event_end(event), event->value[F_LIVE],
+			                                            event->meaning.kind == KIND_FULL });
 		}
 	}
 }

@@ -203,9 +203,10 @@ static void read_state(const struct restorer *restorer, const json_t *state, str
 		run->age_bytes[age] = integer_at(restorer, json_object_get(state, "age_bytes"), age);
 	}
 	const json_t *live = member(restorer, state, "live_set", JSON_ARRAY);
-	for (size_t i = 0; i < json_array_size(live); i += 2) {
+	for (size_t i = 0; i < json_array_size(live); i += 3) {
 		struct trend_point point = { integer_at(restorer, live, i),
-			                         integer_at(restorer, live, i + 1) };
+			                         integer_at(restorer, live, i + 1),
+			                         integer_at(restorer, live, i + 2) > 0 };
 		if (known(point.at) && point.bytes >= 0) {
 			trend_add(&run->live, point);
 		}

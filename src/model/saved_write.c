@@ -185,6 +185,7 @@ void saved_add_state(json_t *object, const struct run *run)
 	for (size_t i = 0; i < run->live.count; i++) {
 		json_array_append_new(live, exact(run->live.points[i].at));
 		json_array_append_new(live, exact(run->live.points[i].bytes));
+		json_array_append_new(live, json_integer(run->live.points[i].exact));
 	}
 	json_object_set_new(object, "histograms", histograms);
 	json_object_set_new(object, "state",

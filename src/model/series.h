@@ -27,6 +27,7 @@ enum { LIVE_POINTS = 64 };
 struct trend {
 	struct trend_point {
 		int64_t at, bytes;
+		bool exact; /* left by a full collection, rather than by a concurrent cycle */
 	} * points;
 	size_t count;
 	int64_t width_ns;

@@ -45,9 +45,10 @@ static void deliver(struct timeline *timeline, const struct sink *sink, const st
                     int64_t end)
 {
 	int64_t *value = timeline->step.value;
-	/* Until ZGC has logged a pause, it cannot be told whether it would. */
-	bool pauses = run_has(run, TRAIT_PAUSES) ||
-	              (run_shows_pauses(run) && run->value[R_COLLECTOR] != COLLECTOR_ZGC);
+	/* ZGC may log a safepoint ahead of its first pause; a log with its settings has pauses too. */
+	bool pauses = run_shows_pauses(run) ||
+	              (known(run->value[R_HEAP_MAX]) && run->value[R_COLLECTOR] == COLLECTOR_ZGC &&
+	               !known(run->value[R_CYCLES]));
 	value[S_SPAN] = end - value[S_AT];
 	zero_if_logged(&value[S_PAUSE_COUNT], pauses);
 	zero_if_logged(&value[S_PAUSE_TOTAL], pauses);

@@ -8,8 +8,10 @@ struct utilization {
 	struct paused_mark {
 		int64_t start, paused_before;
 	} * ring;
-	size_t capacity, next; /* `next` and `edges` count entries since the start */
+	size_t capacity;
+	size_t next, full_at; /* these and the edges count entries since the start */
 	size_t edges[COUNT_OF(utilization_windows)];
+	int64_t before_edges[COUNT_OF(utilization_windows)]; /* paused time, when last worked out */
 	int64_t paused_ns, stop_ns, stop_end;
 };
 

@@ -14,7 +14,6 @@ enum dialect { DIALECT_UNIFIED, DIALECT_LEGACY, DIALECT_OPENJ9, DIALECT_NAMES };
 	X(PREFIX, "prefix") \
 	X(PAUSE_START, "pause-start") \
 	X(PAUSE, "pause") \
-	X(DETAIL, "detail") \
 	X(PHASE_START, "phase-start") \
 	X(PHASE, "phase") \
 	X(AGE, "age") \
@@ -27,6 +26,7 @@ enum dialect { DIALECT_UNIFIED, DIALECT_LEGACY, DIALECT_OPENJ9, DIALECT_NAMES };
 	X(CYCLE, "cycle") \
 	X(UNREADABLE_PAUSE, "unreadable-pause")
 #define FREE_ROLES(X) \
+	X(DETAIL, "detail") \
 	X(IGNORE, "ignore") \
 	X(CLOCK, "clock") \
 	X(BANNER, "banner") \
@@ -48,7 +48,7 @@ enum dialect { DIALECT_UNIFIED, DIALECT_LEGACY, DIALECT_OPENJ9, DIALECT_NAMES };
 #define X(id, name) ROLE_##id,
 enum role {
 	ID_ROLES(X) FREE_ROLES(X) RULE_ROLE_COUNT,
-	FIRST_FREE_ROLE = ROLE_IGNORE,
+	FIRST_FREE_ROLE = ROLE_DETAIL,
 	/* Structure, which the lexers recognise without rules. */
 	ROLE_STAMP = RULE_ROLE_COUNT,
 	ROLE_SIZES,

@@ -122,6 +122,12 @@ static void open_record(struct assembler *assembler, const struct token *token,
 		add_stamp(assembler, token, line);
 	}
 	struct place place = take_stamp(assembler, line, is_pause ? ORDER_STRICT : ORDER_LOOSE, true);
+	if (legacy->open_records == 1 && known(place.at) && legacy->outer->value[F_AT] == place.at &&
+	    legacy->outer->line == line->number - 1 && !event_has(legacy->outer, MARK(HOLDS_PAUSE)) &&
+	    legacy->depth == 1) {
+		legacy->depth = legacy->open_records =
+		    0; /* a copier took half a line, and then all of it */
+	}
 	if (!is_pause || !nests(legacy, line)) {
 		abandon(assembler, line);
 		assembler_release(assembler);
@@ -301,8 +307,9 @@ void legacy_take(struct assembler *assembler, const struct line *line, const str
 			take_standalone(assembler, token, line);
 		}
 	}
-	if (!legacy->open_records && !lexed->rest) {
-		legacy->depth = 0; /* outside a record, no bracket outlives its line */
+	/* Outside a record, a generation's bracket is a torn piece; a timed phase may span lines. */
+	if (!legacy->open_records && !lexed->rest && legacy->depth) {
+		legacy->depth = legacy->frames[0].role != ROLE_SPACE;
 	}
 }
 

@@ -22,7 +22,7 @@ struct lexer *lexer_new(const struct grammar *grammar, struct names *names, stru
 	lexer->shapes = shapes_new();
 	lexer->scan.grammar = grammar;
 	lexer->scan.patterns = patterns_new(grammar, failure);
-	lexer->scan.shape = shapes_current(lexer->shapes);
+
 	return lexer;
 }
 
@@ -136,15 +136,27 @@ static void drop_ignored(struct lexed *lexed)
 	lexed->token_count = kept;
 }
 
-static const struct lexed *read_new_shape(struct lexer *lexer, struct line *line)
+static const struct lexed *look_up(struct lexer *lexer, const struct line *line)
 {
-	if (!is_plain(line) && tidy(lexer, line)) {
-		shapes_find(lexer->shapes, line->text, line->length);
+	struct lexed *lexed = shapes_find(lexer->shapes, line->text, line->length);
+	if (lexed && lexed->names_vary) {
+		update_names(lexer, lexed, line->text);
+	}
+	return lexed;
+}
+
+__attribute__((noinline)) static const struct lexed *read_new_shape(struct lexer *lexer,
+                                                                    struct line *line)
+{
+	const struct lexed *known_lexed = NULL;
+	if (!is_plain(line) && tidy(lexer, line) && (known_lexed = look_up(lexer, line))) {
+		return known_lexed;
 	}
 	struct scan *scan = &lexer->scan;
+	scan->shape = shapes_make(lexer->shapes, line->text, line->length);
 	scan->line = line->text;
 	scan->end = line->text + line->length;
-	scan->cacheable = line->text != lexer->tidied.text;
+	scan->cacheable = true;
 	if (!scan_openj9(scan) && !scan_unified(scan)) {
 		scan_legacy(scan);
 	}
@@ -160,12 +172,6 @@ static const struct lexed *read_new_shape(struct lexer *lexer, struct line *line
 
 const struct lexed *lexer_read(struct lexer *lexer, struct line *line)
 {
-	struct lexed *lexed = shapes_find(lexer->shapes, line->text, line->length);
-	if (!lexed) {
-		return read_new_shape(lexer, line);
-	}
-	if (lexed->names_vary) {
-		update_names(lexer, lexed, line->text);
-	}
-	return lexed;
+	const struct lexed *lexed = look_up(lexer, line);
+	return lexed ? lexed : read_new_shape(lexer, line);
 }

@@ -178,7 +178,12 @@ static bool scan_from(struct scan *scan, const struct decorators *found)
 	scan_begin(scan, DIALECT_UNIFIED);
 	add_stamp(scan, found);
 	match_message(scan, found);
-	bool matched = scan->lexed.token_count > 1 && scan->tokens[1].role != ROLE_IGNORE;
+	const struct token *token = &scan->tokens[1];
+	bool matched = scan->lexed.token_count > 1 && token->role != ROLE_IGNORE;
+	if (matched && !found->present && !scan->lexed.has_id &&
+	    token->rule->dialects & 1U << DIALECT_LEGACY) {
+		return false; /* it may stand inside a legacy record */
+	}
 	if (!matched && found->present & HAS_DATE && found->present & (HAS_UPTIME | HAS_TICKS)) {
 		scan->tokens[0].slot_count--; /* reading the date would add nothing */
 	}

@@ -3,41 +3,54 @@
 #include "base/limits.h"
 #include "base/memory.h"
 
-enum { BLOCK = 16, INDEX_BITS = 14, ARENA_BYTES = 1 << 21, LONGEST_REMEMBERED = 4096 };
+enum {
+	BLOCK = 16,
+	FOLLOWERS = 8,
+	INDEX_BITS = 14,
+	ARENA_BYTES = 1 << 21,
+	LONGEST_REMEMBERED = 4096
+};
 
 typedef unsigned char block __attribute__((vector_size(BLOCK)));
 typedef uint64_t lanes __attribute__((vector_size(BLOCK)));
 
-/* Followed by the shape, and then by the tokens with their slots and labels. */
+/* Followed by the shape, padded with zeros to a whole block, and then by the tokens with their
+ * slots and labels. */
 struct entry {
 	struct lexed lexed;
 	size_t length;
+	struct entry *followers[FOLLOWERS]; /* by their length */
 	char shape[];
 };
 
 struct shapes {
-	size_t length, place;
+	size_t length, padded_length; /* of the current shape */
 	size_t used;
+	struct entry *last;
 	uint32_t index[1 << INDEX_BITS]; /* offsets into the arena; each shape has two places */
-	_Alignas(BLOCK) char shape[LIMIT_LINE_BYTES + TEXT_SLACK];
+	char shape[LIMIT_LINE_BYTES + TEXT_SLACK];
 	_Alignas(BLOCK) char arena[ARENA_BYTES];
 };
+
+/* The entry at offset 0, where unused places point, fits no line. */
+static void forget_all(struct shapes *shapes)
+{
+	memset(shapes->index, 0, sizeof shapes->index);
+	shapes->last = (void *)shapes->arena;
+	*shapes->last = (struct entry){ .length = SIZE_MAX };
+	shapes->used = sizeof *shapes->last;
+}
 
 struct shapes *shapes_new(void)
 {
 	struct shapes *shapes = memory_zeroed(1, sizeof *shapes);
-	shapes->used = BLOCK;
+	forget_all(shapes);
 	return shapes;
 }
 
 void shapes_free(struct shapes *shapes)
 {
 	free(shapes);
-}
-
-const char *shapes_current(const struct shapes *shapes)
-{
-	return shapes->shape;
 }
 
 static block load(const void *bytes)
@@ -53,28 +66,25 @@ static block without_digits(block bytes)
 	return bytes & ~(digit & 0x0f);
 }
 
-static lanes stir(lanes hash, block bytes)
-{
-	return (hash << 7 | hash >> 57) + (hash ^ (lanes)bytes);
-}
-
-/* Writes the shape, padded with zeros to a whole block, and returns its hash. */
-static uint64_t make_shape(char *shape, const char *line, size_t length)
+/* The block at `at`, with zeros in place of what lies past the end of the line. */
+static block last_block(const char *line, size_t at, size_t length)
 {
 	static const unsigned char ramp[2 * BLOCK] = { 255, 255, 255, 255, 255, 255, 255, 255,
 		                                           255, 255, 255, 255, 255, 255, 255, 255 };
+	return load(line + at) & load(ramp + BLOCK - (length - at));
+}
+
+static size_t place_of(const char *line, size_t length)
+{
 	lanes hash = { length, 0 };
 	size_t at = 0;
+
 	for (; at + BLOCK < length; at += BLOCK) {
-		block bytes = without_digits(load(line + at));
-		memcpy(shape + at, &bytes, BLOCK);
-		hash = stir(hash, bytes);
+		hash = (hash << 3) + hash + (lanes)without_digits(load(line + at));
 	}
-	block last = without_digits(load(line + at)) & load(ramp + BLOCK - (length - at));
-	memcpy(shape + at, &last, BLOCK);
-	hash = stir(hash, last);
-	uint64_t mixed = hash[0] * UINT64_C(0x9e3779b97f4a7c15) + hash[1];
-	return (mixed ^ mixed >> 32) * UINT64_C(0xd6e8feb86659fd93);
+	hash = (hash << 3) + hash + (lanes)without_digits(last_block(line, at, length));
+	uint64_t mixed = (hash[0] ^ hash[0] >> 32) * UINT64_C(0x9e3779b97f4a7c15) + hash[1];
+	return (mixed ^ mixed >> 32) * UINT64_C(0xd6e8feb86659fd93) >> (64 - INDEX_BITS);
 }
 
 static struct entry *entry_at(struct shapes *shapes, size_t offset)
@@ -82,18 +92,53 @@ static struct entry *entry_at(struct shapes *shapes, size_t offset)
 	return (void *)(shapes->arena + offset);
 }
 
+static bool fits(const struct entry *entry, const char *line, size_t length)
+{
+	if (entry->length != length) {
+		return false;
+	}
+	block difference = { 0 };
+	size_t at = 0;
+	for (; at + BLOCK < length; at += BLOCK) {
+		difference |= without_digits(load(line + at)) ^ load(entry->shape + at);
+	}
+	lanes all = (lanes)(difference |
+	                    (without_digits(last_block(line, at, length)) ^ load(entry->shape + at)));
+	return !(all[0] | all[1]);
+}
+
 struct lexed *shapes_find(struct shapes *shapes, const char *line, size_t length)
 {
-	shapes->length = length;
-	shapes->place = make_shape(shapes->shape, line, length) >> (64 - INDEX_BITS);
-	for (size_t way = 0; way < 2; way++) {
-		uint32_t offset = shapes->index[shapes->place ^ way];
-		struct entry *entry = entry_at(shapes, offset);
-		if (offset && entry->length == length && memcmp(entry->shape, shapes->shape, length) == 0) {
-			return &entry->lexed;
+	/* Logs repeat themselves, so what followed the last shape before is likely to again. */
+	struct entry *last = shapes->last;
+	struct entry *entry = last->followers[length % FOLLOWERS];
+	if (!entry || !fits(entry, line, length)) {
+		size_t place = place_of(line, length);
+		entry = entry_at(shapes, shapes->index[place]);
+		if (!fits(entry, line, length)) {
+			entry = entry_at(shapes, shapes->index[place ^ 1]);
+			if (!fits(entry, line, length)) {
+				return NULL;
+			}
 		}
+		last->followers[length % FOLLOWERS] = entry;
 	}
-	return NULL;
+	shapes->last = entry;
+	return &entry->lexed;
+}
+
+const char *shapes_make(struct shapes *shapes, const char *line, size_t length)
+{
+	size_t at = 0;
+	for (; at + BLOCK < length; at += BLOCK) {
+		block bytes = without_digits(load(line + at));
+		memcpy(shapes->shape + at, &bytes, BLOCK);
+	}
+	block last = without_digits(last_block(line, at, length));
+	memcpy(shapes->shape + at, &last, BLOCK);
+	shapes->length = length;
+	shapes->padded_length = at + BLOCK;
+	return shapes->shape;
 }
 
 static void *store(struct shapes *shapes, const void *source, size_t size)
@@ -110,15 +155,14 @@ void shapes_remember(struct shapes *shapes, const struct lexed *lexed)
 		return;
 	}
 	if (shapes->used > ARENA_BYTES - LARGEST_ENTRY) {
-		memset(shapes->index, 0, sizeof shapes->index);
-		shapes->used = BLOCK;
+		forget_all(shapes);
 	}
-	shapes->index[shapes->place ^ 1] = shapes->index[shapes->place]
-	                                       ? shapes->index[shapes->place]
-	                                       : shapes->index[shapes->place ^ 1];
-	shapes->index[shapes->place] = (uint32_t)shapes->used;
+	uint32_t *index = shapes->index;
+	size_t place = place_of(shapes->shape, shapes->length);
+	index[place ^ 1] = index[place] ? index[place] : index[place ^ 1];
+	index[place] = (uint32_t)shapes->used;
 	struct entry *entry = store(shapes, &(struct entry){ *lexed, shapes->length }, sizeof *entry);
-	store(shapes, shapes->shape, shapes->length);
+	store(shapes, shapes->shape, shapes->padded_length);
 	struct token *tokens = store(shapes, lexed->tokens, lexed->token_count * sizeof *tokens);
 	entry->lexed.tokens = tokens;
 	for (struct token *token = tokens; token < tokens + lexed->token_count; token++) {

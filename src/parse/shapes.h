@@ -8,9 +8,10 @@ struct shapes;
 
 struct shapes *shapes_new(void);
 void shapes_free(struct shapes *shapes);
-/* Makes the line's shape the current one, and returns what is remembered for it, or NULL. */
+/* What is remembered for the line's shape, or NULL. */
 struct lexed *shapes_find(struct shapes *shapes, const char *line, size_t length);
-const char *shapes_current(const struct shapes *shapes);
+/* Returns the line's shape, and makes it the current one. */
+const char *shapes_make(struct shapes *shapes, const char *line, size_t length);
 /* Remembers a copy for the current shape. Earlier results may be forgotten. */
 void shapes_remember(struct shapes *shapes, const struct lexed *lexed);
 #endif

@@ -181,12 +181,28 @@ static void end_pause(struct assembler *assembler, const struct token *token,
 	age_records(assembler);
 }
 
+static struct record *latest_started(struct unified *unified)
+{
+	for (size_t i = unified->count; i-- > 0;) {
+		if (unified->records[i].started) {
+			return &unified->records[i];
+		}
+	}
+	return NULL;
+}
+
 static void add_part(struct assembler *assembler, const struct token *token,
                      const struct place *place)
 {
-	/* Concurrent phases have parts too, worded like those of a pause. */
-	struct record *record = token->role == ROLE_PHASE ? find_record(assembler->unified, place->id)
-	                                                  : open_record(assembler, place->id);
+	struct record *record = NULL;
+	if (!known(place->id)) {
+		record = latest_started(assembler->unified);
+	} else if (token->role == ROLE_PHASE) {
+		/* Concurrent phases have parts too, worded like those of a pause. */
+		record = find_record(assembler->unified, place->id);
+	} else {
+		record = open_record(assembler, place->id);
+	}
 	if (record) {
 		assembler_add_part(record->event, token, place->line->text);
 	}
@@ -261,13 +277,17 @@ void unified_take(struct assembler *assembler, const struct line *line, const st
 		assembler->unified = memory_zeroed(1, sizeof *assembler->unified);
 	}
 	const struct token *token = lexed->token_count > 1 ? &lexed->tokens[1] : NULL;
+	/* Two -Xlog outputs on one stream each have the banner. */
+	const struct run *run = assembler->tracker.run;
+	if (token && token->role == ROLE_BANNER &&
+	    (lexed->decorators == assembler->unified->decorators || run_has(run, TRAIT_COLLECTED) ||
+	     !run_has(run, TRAIT_JVM_START))) {
+		assembler_see_banner(assembler, TRAIT_UNIFIED);
+	}
 	if (token || lexed->has_id) {
 		assembler->unified->decorators = lexed->decorators;
 	} else if (lexed->decorators != assembler->unified->decorators) {
 		return;
-	}
-	if (token && token->role == ROLE_BANNER) {
-		assembler_see_banner(assembler, TRAIT_UNIFIED);
 	}
 	struct stamp stamp = NO_STAMP;
 	enum order order = token ? order_of(token) : ORDER_LOOSE;
