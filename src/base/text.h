@@ -69,6 +69,11 @@ static inline bool span_equal(struct span a, struct span b)
 	return a.length == b.length && (!a.length || memcmp(a.text, b.text, a.length) == 0);
 }
 
+static inline struct span buffer_span(const struct buffer *buffer)
+{
+	return (struct span){ buffer->length ? buffer->text : "", buffer->length };
+}
+
 /* The first place where `word` stands, or NULL. */
 const char *text_find(const char *at, const char *end, const char *word);
 bool text_ends_with(const char *text, const char *ending);

@@ -50,14 +50,14 @@ bool logs_read_source(struct reader *reader, const struct sources *sources, stru
 		size_t room = 0;
 		char *space = reader_space(reader, &room);
 		ssize_t got = bytes_read(opened.bytes, space, room);
-		going = got > 0 && reader_add(reader, (size_t)got) &&
-		        !sink_has_failed(&reader->ledger.recording->sink);
+		going = got > 0 && reader_add(reader, (size_t)got);
 		if (on_read) {
 			on_read(context, opened.stored->position - reported);
 			reported = opened.stored->position;
 		}
 	}
 	source_close(&opened);
+	reader_catch_up(reader);
 	return !reader->failure->failed || failure_locate(reader->failure, "%s", source->name);
 }
 
@@ -91,6 +91,7 @@ static bool read_batch(struct worker *worker, struct batch *batch)
 	reader->intake = (struct intake){ 0 };
 	for (struct planned_file *file = batch->files; file < batch->files + batch->count; file++) {
 		logs_cross_into(reader, file);
+		reader_catch_up(reader);
 		int64_t signs = ledger->signs_of_gc;
 		int64_t bytes = reader->intake.bytes;
 		reader_begin_file(reader, file->source->name, file->family, file->source->number);
@@ -189,6 +190,7 @@ bool logs_read(struct corpus *corpus, struct plan *plan, const struct sources *s
 		worker->reader = reader_new(reading->grammar, &reading->recording,
 		                            corpus_new_vocabulary(corpus), &worker->failure);
 	}
+	workers->reader->may_use_thread = count == 1 && reading->threads > 1;
 	if (reading->waiting) {
 		reading->waiting->idle = sink->tick ? tick : NULL;
 		reading->waiting->context = workers;

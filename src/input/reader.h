@@ -2,6 +2,7 @@
 #ifndef READER_H
 #define READER_H
 #include "input/lines.h"
+#include "input/relay.h"
 #include "input/streams.h"
 #include "parse/lexer.h"
 
@@ -10,19 +11,26 @@ struct vocabulary {
 	struct names titles, labels;
 };
 
+/* The first half lexes lines. The second assembles them, on a thread of its own once the input has
+ * proved long; it may be looked at only after reader_catch_up. */
 struct reader {
 	struct failure *failure;
 	struct vocabulary *vocabulary;
 	struct lexer *lexer;
 	struct lines lines;
 	struct wrapper wrapper;
+	struct channels channels;
+	struct parcel parcel;
+	bool has_fragments;
+	bool may_use_thread;
+	struct relay *relay;
+	int64_t new_lines, lines_at_tick, quiet_since;
+	int64_t values[LINE_MOST_VALUES];
+
 	struct streams streams;
-	struct channel *unwrapped; /* of the lines that have no wrapper */
 	struct ledger ledger;
 	struct intake intake;
-	struct line line;
-	bool has_fragments;
-	int64_t lines_at_tick, quiet_since;
+	struct failure assembly_failure;
 };
 
 struct reader *reader_new(const struct grammar *grammar, const struct recording *recording,
@@ -34,6 +42,8 @@ void reader_begin_file(struct reader *reader, const char *name, int64_t family, 
 char *reader_space(struct reader *reader, size_t *size);
 /* Parses `count` bytes put at reader_space(). False on failure. */
 bool reader_add(struct reader *reader, size_t count);
+/* Waits until all that was added has been assembled. False on failure. */
+bool reader_catch_up(struct reader *reader);
 /* True if some JVM's open stretch runs on into `head`, the start of another file. */
 bool reader_continues_into(struct reader *reader, const struct run *head);
 /* For live input: lets go of what has waited long enough. */

@@ -61,8 +61,7 @@ void assembler_tick(struct assembler *assembler)
 	}
 }
 
-int64_t assembler_read_stamp(struct assembler *assembler, const struct token *token,
-                             const char *line, struct stamp *stamp)
+int64_t stamp_read(const struct token *token, const struct line *line, struct stamp *stamp)
 {
 	int64_t id = UNKNOWN;
 	for (const struct slot *slot = token->slots; slot < token->slots + token->slot_count; slot++) {
@@ -71,9 +70,8 @@ int64_t assembler_read_stamp(struct assembler *assembler, const struct token *to
 		} else if (slot->field == F_GC_ID) {
 			id = slot_value(slot, line);
 		} else if (slot->form == SLOT_DATE) {
-			struct date date = date_read(line + slot->offset, slot->date, &assembler->dates);
-			stamp->wall_ns = date.utc_ns;
-			stamp->zone_ns = date.zone_ns;
+			stamp->wall_ns = slot_value(slot, line);
+			stamp->zone_ns = line->values[slot->index + 1];
 		} else if (slot->field == F_TIME) {
 			stamp->wall_ns = slot_value(slot, line);
 			stamp->zone_ns = 0;
@@ -207,7 +205,7 @@ void assembler_unread(struct assembler *assembler, const struct line *line, bool
 	}
 }
 
-void assembler_add_part(struct event *pause, const struct token *token, const char *line)
+void assembler_add_part(struct event *pause, const struct token *token, const struct line *line)
 {
 	if (token->role == ROLE_PHASE) {
 		event_add_phase(pause, token_name(token), token_value(token, line, F_DURATION));
@@ -218,7 +216,8 @@ void assembler_add_part(struct event *pause, const struct token *token, const ch
 	}
 }
 
-void assembler_add_times(struct assembler *assembler, const struct token *token, const char *line)
+void assembler_add_times(struct assembler *assembler, const struct token *token,
+                         const struct line *line)
 {
 	assembler->times_seen = true;
 	token_apply(token, line, assembler->held);
@@ -227,7 +226,7 @@ void assembler_add_times(struct assembler *assembler, const struct token *token,
 	}
 }
 
-static void take_settings(struct run *run, const struct token *token, const char *line)
+static void take_settings(struct run *run, const struct token *token, const struct line *line)
 {
 	static const enum run_value settings[] = { R_HEAP_MAX, R_HEAP_INITIAL,     R_REGION_SIZE,
 		                                       R_CPUS,     R_PARALLEL_WORKERS, R_PAUSE_GOAL };
@@ -244,7 +243,8 @@ static void take_settings(struct run *run, const struct token *token, const char
 	run->version = run->version ? run->version : name_text(token_name(token));
 }
 
-static void take_rotation(struct assembler *assembler, const struct token *token, const char *line)
+static void take_rotation(struct assembler *assembler, const struct token *token,
+                          const struct line *line)
 {
 	int64_t time = token_value(token, line, F_TIME);
 	int64_t number = token_value(token, line, F_NUMBER);
@@ -275,7 +275,7 @@ static void take_event(struct assembler *assembler, enum event_type type, const 
 		event->meaning = event->name->meaning;
 		assembler->operation = NULL;
 	}
-	token_apply(token, place->line->text, event);
+	token_apply(token, place->line, event);
 	if ((type == EVENT_STALL || type == EVENT_SAFEPOINT) && !known(event->value[F_DURATION])) {
 		assembler_unread(assembler, place->line, false);
 		return;
@@ -309,14 +309,14 @@ void assembler_take_common(struct assembler *assembler, const struct token *toke
 		break;
 	case ROLE_BANNER:
 	case ROLE_SETTING:
-		take_settings(assembler->tracker.run, token, line->text);
+		take_settings(assembler->tracker.run, token, line);
 		break;
 	case ROLE_FILE_CLOSED:
 	case ROLE_FILE_OPENED:
-		take_rotation(assembler, token, line->text);
+		take_rotation(assembler, token, line);
 		break;
 	case ROLE_DROPPED:
-		count_lost(assembler, value_or(token_value(token, line->text, F_NUMBER), 1));
+		count_lost(assembler, value_or(token_value(token, line, F_NUMBER), 1));
 		break;
 	case ROLE_UNREADABLE:
 	case ROLE_UNREADABLE_PAUSE:

@@ -10,7 +10,7 @@
 struct assembler {
 	struct tracker tracker;
 	struct intake *intake;
-	struct date_memo dates;
+
 	struct event *held, *spare;
 	bool holding;
 	int ticks_held;
@@ -39,8 +39,7 @@ void assembler_close(struct assembler *assembler);
 /* The rest is for the dialects. */
 
 /* Reads a token's stamps into `stamp`, and returns its GC id. Leaves alone what it lacks. */
-int64_t assembler_read_stamp(struct assembler *assembler, const struct token *token,
-                             const char *line, struct stamp *stamp);
+int64_t stamp_read(const struct token *token, const struct line *line, struct stamp *stamp);
 /* Starts another stretch if this line calls for one, and returns its time on the run's clock. */
 int64_t assembler_keep_time(struct assembler *assembler, const struct stamp *stamp, int64_t id,
                             enum order order);
@@ -60,8 +59,9 @@ void event_move_to_start(struct event *event);
 void assembler_take_common(struct assembler *assembler, const struct token *token,
                            const struct place *place);
 /* Handles details, phases and ages, which add to a pause. */
-void assembler_add_part(struct event *pause, const struct token *token, const char *line);
-void assembler_add_times(struct assembler *assembler, const struct token *token, const char *line);
+void assembler_add_part(struct event *pause, const struct token *token, const struct line *line);
+void assembler_add_times(struct assembler *assembler, const struct token *token,
+                         const struct line *line);
 
 /* Holds the pause, and gives another event's memory in exchange. */
 void assembler_hold(struct assembler *assembler, struct event **pause, const struct line *line);

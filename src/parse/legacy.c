@@ -40,8 +40,7 @@ static void add_stamp(struct assembler *assembler, const struct token *token,
 	if (line->number - legacy->stamp_line > STAMP_LIFE_LINES) {
 		legacy->fresh = NO_STAMP;
 	}
-	legacy->id =
-	    value_or(assembler_read_stamp(assembler, token, line->text, &legacy->fresh), legacy->id);
+	legacy->id = value_or(stamp_read(token, line, &legacy->fresh), legacy->id);
 	legacy->stamp_line = line->number;
 }
 
@@ -135,7 +134,7 @@ static void open_record(struct assembler *assembler, const struct token *token,
 	struct event **record = legacy->open_records++ ? &legacy->inner : &legacy->outer;
 	*record = *record ? *record : memory_zeroed(1, sizeof **record);
 	event_reset(*record, is_pause ? EVENT_PAUSE : EVENT_CONCURRENT);
-	token_apply(token, line->text, *record);
+	token_apply(token, line, *record);
 	event_locate(*record, &place);
 	assembler->tracker.run->value[R_TRAITS] |= TRAIT_LEGACY;
 	push(assembler, token);
@@ -182,7 +181,7 @@ static void close_bracket(struct assembler *assembler, const struct token *token
                           const struct line *line, bool ends_line)
 {
 	struct legacy *legacy = assembler->legacy;
-	int64_t duration = token->slot_count ? slot_value(token->slots, line->text) : UNKNOWN;
+	int64_t duration = token->slot_count ? slot_value(token->slots, line) : UNKNOWN;
 	if (!legacy->depth) {
 		if (known(duration) && ends_line && run_has(assembler->tracker.run, TRAIT_LEGACY)) {
 			close_nothing(assembler, duration, line);
@@ -202,7 +201,8 @@ static void close_bracket(struct assembler *assembler, const struct token *token
 	}
 }
 
-static void add_sizes(struct assembler *assembler, const struct token *token, const char *line)
+static void add_sizes(struct assembler *assembler, const struct token *token,
+                      const struct line *line)
 {
 	const struct legacy *legacy = assembler->legacy;
 	struct event *record = current_record(assembler);
@@ -239,7 +239,7 @@ static void take_times(struct assembler *assembler, const struct token *token,
 	if (legacy->foreign_times || legacy->open_records) {
 		legacy->foreign_times = false;
 	} else if (assembler->holding) {
-		assembler_add_times(assembler, token, line->text);
+		assembler_add_times(assembler, token, line);
 	}
 }
 
@@ -283,7 +283,7 @@ void legacy_take(struct assembler *assembler, const struct line *line, const str
 			open_record(assembler, token, line);
 			break;
 		case ROLE_SIZES:
-			add_sizes(assembler, token, line->text);
+			add_sizes(assembler, token, line);
 			break;
 		case ROLE_CLOSE:
 			close_bracket(assembler, token, line, token + 1 == end || token[1].role == ROLE_TIMES);
@@ -300,7 +300,7 @@ void legacy_take(struct assembler *assembler, const struct line *line, const str
 		case ROLE_PHASE:
 		case ROLE_AGE:
 			if (current_record(assembler)) {
-				assembler_add_part(current_record(assembler), token, line->text);
+				assembler_add_part(current_record(assembler), token, line);
 			}
 			break;
 		default:

@@ -10,6 +10,9 @@ struct lexer {
 	struct failure *failure;
 	struct shapes *shapes;
 	bool keeps_ignored; /* for checking rules */
+	void (*before_forgetting)(void *context);
+	void *context;
+	struct date_memo dates;
 	struct buffer tidied;
 	struct scan scan;
 };
@@ -59,20 +62,27 @@ static struct name *intern(struct lexer *lexer, struct span text)
 	return name;
 }
 
-static void update_names(struct lexer *lexer, struct lexed *lexed, const char *line)
+static void intern_labels(struct lexer *lexer, struct scan *scan)
 {
-	for (struct token *token = lexed->tokens; token < lexed->tokens + lexed->token_count; token++) {
-		for (struct label *label = token->labels; label < token->labels + token->label_count;
-		     label++) {
-			const char *text = line + label->offset;
-			if (label->kind != LABEL_THREAD &&
-			    (!label->name ||
-			     (label->has_digits && memcmp(label->name->raw, text, label->length) != 0))) {
-				label->name = intern(lexer, (struct span){ text, label->length });
-				lexed->names_vary |= label->has_digits;
-			}
+	for (struct label *label = scan->labels; label < scan->labels + scan->label_count; label++) {
+		if (label->kind != LABEL_THREAD) {
+			label->name = intern(lexer, (struct span){ scan->line + label->offset, label->length });
+			scan->lexed.names_vary |= label->has_digits;
 		}
 	}
+}
+
+static bool has_same_names(const struct lexed *lexed, const char *line)
+{
+	const struct token *last = &lexed->tokens[lexed->token_count - 1];
+	for (const struct label *label = lexed->tokens->labels;
+	     label < last->labels + last->label_count; label++) {
+		if (label->has_digits && label->name &&
+		    memcmp(label->name->raw, line + label->offset, label->length) != 0) {
+			return false;
+		}
+	}
+	return true;
 }
 
 /* What editors, web pages and East Asian keyboards make of the JVM's ASCII. None grows. */
@@ -138,9 +148,10 @@ static void drop_ignored(struct lexed *lexed)
 
 static const struct lexed *look_up(struct lexer *lexer, const struct line *line)
 {
-	struct lexed *lexed = shapes_find(lexer->shapes, line->text, line->length);
-	if (lexed && lexed->names_vary) {
-		update_names(lexer, lexed, line->text);
+	const struct lexed *lexed = shapes_find(lexer->shapes, line->text, line->length);
+	if (lexed && lexed->names_vary && lexed->token_count && !has_same_names(lexed, line->text)) {
+		shapes_retire_last(lexer->shapes);
+		return NULL;
 	}
 	return lexed;
 }
@@ -163,11 +174,27 @@ __attribute__((noinline)) static const struct lexed *read_new_shape(struct lexer
 	if (!lexer->keeps_ignored) {
 		drop_ignored(&scan->lexed);
 	}
-	update_names(lexer, &scan->lexed, line->text);
-	if (scan->cacheable) {
-		shapes_remember(lexer->shapes, &scan->lexed);
+	intern_labels(lexer, scan);
+	if (shapes_is_full(lexer->shapes)) {
+		if (lexer->before_forgetting) {
+			lexer->before_forgetting(lexer->context);
+		}
+		shapes_forget_all(lexer->shapes);
 	}
-	return &scan->lexed;
+	return shapes_keep(lexer->shapes, &scan->lexed, scan->cacheable);
+}
+
+void lexer_read_values(struct lexer *lexer, const struct lexed *lexed, struct line *line,
+                       int64_t *values)
+{
+	slots_read(lexed->slots, lexed->slot_count, line->text, &lexer->dates, values);
+	line->values = values;
+}
+
+void lexer_before_forgetting(struct lexer *lexer, void (*call)(void *context), void *context)
+{
+	lexer->before_forgetting = call;
+	lexer->context = context;
 }
 
 const struct lexed *lexer_read(struct lexer *lexer, struct line *line)

@@ -45,7 +45,7 @@ static void close_block(struct assembler *assembler, const struct token *token,
 	struct openj9 *openj9 = assembler->openj9;
 	struct event *pause = openj9->pause;
 	openj9->open = false;
-	pause->value[F_DURATION] = token_value(token, line->text, F_DURATION);
+	pause->value[F_DURATION] = token_value(token, line, F_DURATION);
 	if (!known(pause->value[F_DURATION])) {
 		assembler_unread(assembler, line, true);
 		return;
@@ -63,7 +63,7 @@ static void close_block(struct assembler *assembler, const struct token *token,
 }
 
 /* The survivor half of the nursery is listed as full, though it holds nothing. */
-static void add_space(struct openj9 *openj9, const struct token *token, const char *line)
+static void add_space(struct openj9 *openj9, const struct token *token, const struct line *line)
 {
 	int64_t *value = openj9->pause->value;
 	int64_t capacity = token_value(token, line, F_CAPACITY);
@@ -80,7 +80,7 @@ static void add_space(struct openj9 *openj9, const struct token *token, const ch
 }
 
 /* The figures of several collections in one block add up. */
-static void add_detail(struct event *pause, const struct token *token, const char *line)
+static void add_detail(struct event *pause, const struct token *token, const struct line *line)
 {
 	static const enum field summed[] = { F_USER, F_SYS, F_REAL, F_ALLOCATED, F_PROMOTED };
 	int64_t earlier[COUNT_OF(summed)];
@@ -108,9 +108,9 @@ static void take_within_block(struct assembler *assembler, const struct token *t
 	} else if (token->role == ROLE_SIZES_AFTER || token->role == ROLE_SIZES_END) {
 		openj9->side = token->role == ROLE_SIZES_AFTER ? AFTER : NO_SIDE;
 	} else if (token->role == ROLE_SPACE && openj9->side != NO_SIDE) {
-		add_space(openj9, token, line->text);
+		add_space(openj9, token, line);
 	}
-	add_detail(openj9->pause, token, line->text);
+	add_detail(openj9->pause, token, line);
 }
 
 static void take_token(struct assembler *assembler, const struct token *token,
@@ -119,12 +119,12 @@ static void take_token(struct assembler *assembler, const struct token *token,
 	struct stamp stamp = NO_STAMP;
 	/* Each file of a rotated set repeats the banner, but elements are numbered from the JVM's
 	 * start. */
-	bool repeated = token->role == ROLE_BANNER && token_value(token, line->text, F_NUMBER) > 1;
+	bool repeated = token->role == ROLE_BANNER && token_value(token, line, F_NUMBER) > 1;
 	if (token->role == ROLE_BANNER && !repeated) {
 		assembler_see_banner(assembler, 0);
 	}
 	if (!repeated) {
-		assembler_read_stamp(assembler, token, line->text, &stamp);
+		stamp_read(token, line, &stamp);
 	}
 	struct place place = { line, assembler_keep_time(assembler, &stamp, UNKNOWN, ORDER_CLOSE),
 		                   stamp.wall_ns, UNKNOWN };

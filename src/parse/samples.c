@@ -4,14 +4,15 @@
 #include "parse/lexer.h"
 #include "parse/pattern.h"
 
-static bool gives(const struct token *token, const char *line, const char *key, const char *wanted)
+static bool gives(const struct token *token, const struct line *line, const char *key,
+                  const char *wanted)
 {
 	size_t label_kind = text_index(label_names, LABEL_KINDS, key);
 	enum field field = field_named(span_of(key));
 	if (label_kind < LABEL_KINDS) {
 		const struct label *label = token_label(token, (enum label_kind)label_kind);
-		return label &&
-		       span_equal((struct span){ line + label->offset, label->length }, span_of(wanted));
+		return label && span_equal((struct span){ line->text + label->offset, label->length },
+		                           span_of(wanted));
 	}
 	if (field == FIELD_COUNT) {
 		struct meaning meaning = token_meaning(token);
@@ -31,7 +32,7 @@ static bool gives(const struct token *token, const char *line, const char *key, 
 	       value_near(value, (int64_t)number, fields[field].unit == UNIT_BYTES);
 }
 
-static bool check_values(const struct token *token, const char *line, json_t *sample,
+static bool check_values(const struct token *token, const struct line *line, json_t *sample,
                          struct failure *failure)
 {
 	for (void *at = json_object_iter(sample); at; at = json_object_iter_next(sample, at)) {
@@ -53,7 +54,9 @@ static bool check_line(struct lexer *lexer, const struct rule *rule, json_t *sam
 	struct buffer padded = { 0 };
 	buffer_add(&padded, text);
 	struct line line = { .text = padded.text, .length = padded.length };
+	int64_t values[LINE_MOST_VALUES];
 	const struct lexed *lexed = lexer_read(lexer, &line);
+	lexer_read_values(lexer, lexed, &line, values);
 	const struct token *found = NULL;
 	for (size_t i = 0; !found && i < lexed->token_count; i++) {
 		/* A prefix leaves no token of its own, only its meaning in the next. */
@@ -61,7 +64,7 @@ static bool check_line(struct lexer *lexer, const struct rule *rule, json_t *sam
 			found = &lexed->tokens[i];
 		}
 	}
-	bool passed = found ? check_values(found, line.text, sample, failure)
+	bool passed = found ? check_values(found, &line, sample, failure)
 	                    : fail(failure, "the rule does not read it");
 	free(padded.text);
 	return passed;
@@ -81,7 +84,7 @@ static bool check_sample(struct lexer *lexer, struct patterns *patterns, const s
 	if (!patterns_match(patterns, rule, span_of(text), 0, &match)) {
 		return fail(failure, "the rule does not match it");
 	}
-	return check_values(&(struct token){ .meaning = rule->meaning }, text, sample, failure);
+	return check_values(&(struct token){ .meaning = rule->meaning }, NULL, sample, failure);
 }
 
 bool samples_check(const struct grammar *grammar, bool users, struct failure *failure)

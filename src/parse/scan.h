@@ -4,7 +4,7 @@
 #include "parse/pattern.h"
 
 /* A line with more tokens is continued as another record. */
-enum { SCAN_TOKENS = 128, SCAN_SLOTS = 512, SCAN_LABELS = 256 };
+enum { SCAN_TOKENS = 128, SCAN_SLOTS = LINE_MOST_VALUES / 2, SCAN_LABELS = 256 };
 
 struct scan {
 	const struct grammar *grammar;

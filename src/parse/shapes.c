@@ -17,9 +17,10 @@ typedef uint64_t lanes __attribute__((vector_size(BLOCK)));
 /* Followed by the shape, padded with zeros to a whole block, and then by the tokens with their
  * slots and labels. */
 struct entry {
+	struct entry *followers[FOLLOWERS]; /* by their length */
+	char apart[CACHE_LINE]; /* another thread reads what follows while the followers change */
 	struct lexed lexed;
 	size_t length;
-	struct entry *followers[FOLLOWERS]; /* by their length */
 	char shape[];
 };
 
@@ -33,7 +34,7 @@ struct shapes {
 };
 
 /* The entry at offset 0, where unused places point, fits no line. */
-static void forget_all(struct shapes *shapes)
+void shapes_forget_all(struct shapes *shapes)
 {
 	memset(shapes->index, 0, sizeof shapes->index);
 	shapes->last = (void *)shapes->arena;
@@ -44,7 +45,7 @@ static void forget_all(struct shapes *shapes)
 struct shapes *shapes_new(void)
 {
 	struct shapes *shapes = memory_zeroed(1, sizeof *shapes);
-	forget_all(shapes);
+	shapes_forget_all(shapes);
 	return shapes;
 }
 
@@ -107,7 +108,7 @@ static bool fits(const struct entry *entry, const char *line, size_t length)
 	return !(all[0] | all[1]);
 }
 
-struct lexed *shapes_find(struct shapes *shapes, const char *line, size_t length)
+const struct lexed *shapes_find(struct shapes *shapes, const char *line, size_t length)
 {
 	/* Logs repeat themselves, so what followed the last shape before is likely to again. */
 	struct entry *last = shapes->last;
@@ -125,6 +126,11 @@ struct lexed *shapes_find(struct shapes *shapes, const char *line, size_t length
 	}
 	shapes->last = entry;
 	return &entry->lexed;
+}
+
+void shapes_retire_last(struct shapes *shapes)
+{
+shapes->last->length = SIZE_MAX;
 }
 
 const char *shapes_make(struct shapes *shapes, const char *line, size_t length)
@@ -148,25 +154,43 @@ static void *store(struct shapes *shapes, const void *source, size_t size)
 	return copy;
 }
 
-void shapes_remember(struct shapes *shapes, const struct lexed *lexed)
+bool shapes_is_full(const struct shapes *shapes)
 {
 	enum { LARGEST_ENTRY = 1 << 16 };
-	if (shapes->length > LONGEST_REMEMBERED) {
-		return;
-	}
-	if (shapes->used > ARENA_BYTES - LARGEST_ENTRY) {
-		forget_all(shapes);
-	}
-	uint32_t *index = shapes->index;
-	size_t place = place_of(shapes->shape, shapes->length);
-	index[place ^ 1] = index[place] ? index[place] : index[place ^ 1];
-	index[place] = (uint32_t)shapes->used;
-	struct entry *entry = store(shapes, &(struct entry){ *lexed, shapes->length }, sizeof *entry);
-	store(shapes, shapes->shape, shapes->padded_length);
-	struct token *tokens = store(shapes, lexed->tokens, lexed->token_count * sizeof *tokens);
-	entry->lexed.tokens = tokens;
-	for (struct token *token = tokens; token < tokens + lexed->token_count; token++) {
+	return shapes->used > ARENA_BYTES - LARGEST_ENTRY;
+}
+
+static void store_slots(struct shapes *shapes, struct lexed *lexed)
+{
+	lexed->slots = (void *)(shapes->arena + shapes->used);
+	for (struct token *token = lexed->tokens; token < lexed->tokens + lexed->token_count; token++) {
 		token->slots = store(shapes, token->slots, token->slot_count * sizeof *token->slots);
+		for (struct slot *slot = token->slots; slot < token->slots + token->slot_count; slot++) {
+			slot->index = lexed->value_count;
+			lexed->value_count = (uint16_t)(slot->index + (slot->form == SLOT_DATE ? 2 : 1));
+			lexed->slot_count++;
+		}
+	}
+}
+
+const struct lexed *shapes_keep(struct shapes *shapes, const struct lexed *lexed, bool findable)
+{
+	shapes->used += CACHE_LINE;
+	uint32_t offset = (uint32_t)shapes->used;
+	struct entry *entry =
+	    store(shapes, &(struct entry){ .lexed = *lexed, .length = shapes->length }, sizeof *entry);
+	if (findable && shapes->length <= LONGEST_REMEMBERED) {
+		uint32_t *index = shapes->index;
+		size_t place = place_of(shapes->shape, shapes->length);
+		index[place ^ 1] = index[place] ? index[place] : index[place ^ 1];
+		index[place] = offset;
+		store(shapes, shapes->shape, shapes->padded_length);
+	}
+	struct token *tokens = entry->lexed.tokens =
+	    store(shapes, lexed->tokens, lexed->token_count * sizeof *tokens);
+	store_slots(shapes, &entry->lexed);
+	for (struct token *token = tokens; token < tokens + lexed->token_count; token++) {
 		token->labels = store(shapes, token->labels, token->label_count * sizeof *token->labels);
 	}
+	return &entry->lexed;
 }

@@ -9,9 +9,14 @@ struct shapes;
 struct shapes *shapes_new(void);
 void shapes_free(struct shapes *shapes);
 /* What is remembered for the line's shape, or NULL. */
-struct lexed *shapes_find(struct shapes *shapes, const char *line, size_t length);
+const struct lexed *shapes_find(struct shapes *shapes, const char *line, size_t length);
+/* What was just found will not be found again. */
+void shapes_retire_last(struct shapes *shapes);
 /* Returns the line's shape, and makes it the current one. */
 const char *shapes_make(struct shapes *shapes, const char *line, size_t length);
-/* Remembers a copy for the current shape. Earlier results may be forgotten. */
-void shapes_remember(struct shapes *shapes, const struct lexed *lexed);
+/* Returns a copy that holds until all is forgotten; if `findable`, it is the current shape's. */
+const struct lexed *shapes_keep(struct shapes *shapes, const struct lexed *lexed, bool findable);
+/* When it is full, all has to be forgotten before more is kept. */
+bool shapes_is_full(const struct shapes *shapes);
+void shapes_forget_all(struct shapes *shapes);
 #endif

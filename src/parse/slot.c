@@ -8,8 +8,8 @@
 
 enum { WORD_DIGITS = 8, MOST_DIGITS = 19, MOST_HEX_DIGITS = 13 };
 
-const uint32_t slot_powers_of_ten[10] = { 1,      10,      100,      1000,      10000,
-	                                      100000, 1000000, 10000000, 100000000, 1000000000 };
+static const uint32_t powers_of_ten[10] = { 1,      10,      100,      1000,      10000,
+	                                        100000, 1000000, 10000000, 100000000, 1000000000 };
 
 struct number number_scan(const char *at, const char *end)
 {
@@ -48,12 +48,12 @@ bool slot_for_number(struct slot *slot, const char *line, struct number number, 
 		return false;
 	}
 	size_t fraction = number.end > number.point ? (size_t)(number.end - number.point - 1) : 0;
-	size_t most_fraction = fields[field].unit == UNIT_BYTES ? 2 : COUNT_OF(slot_powers_of_ten) - 1;
+	size_t most_fraction = fields[field].unit == UNIT_BYTES ? 2 : COUNT_OF(powers_of_ten) - 1;
 	fraction = fraction < most_fraction ? fraction : most_fraction;
-	while (fraction && slot_powers_of_ten[fraction] > scale) {
+	while (fraction && powers_of_ten[fraction] > scale) {
 		fraction--; /* finer than a nanosecond or a byte */
 	}
-	uint32_t divisor = slot_powers_of_ten[fraction];
+	uint32_t divisor = powers_of_ten[fraction];
 	if (scale % divisor == 0) {
 		scale /= divisor;
 		divisor = 1;
@@ -63,7 +63,7 @@ bool slot_for_number(struct slot *slot, const char *line, struct number number, 
 		                   .form = fraction ? SLOT_DECIMAL : SLOT_WHOLE,
 		                   .whole = (uint8_t)whole,
 		                   .fraction = (uint8_t)fraction,
-		                   .divisor = divisor,
+		                   .divisor = (uint16_t)divisor,
 		                   .scale = scale };
 	if (divisor > 1 || whole > WORD_DIGITS || fraction > WORD_DIGITS ||
 	    bound > (double)LARGEST_CLOCK) {
@@ -102,26 +102,35 @@ bool slot_for_text(struct slot *slot, const char *line, struct span text, enum f
 	return slot_for_number(slot, line, number, field, scale);
 }
 
+/* One to eight digits, with a single load and no branch on their number. */
+static inline uint64_t read_digits(const char *at, unsigned count)
+{
+	uint64_t word = 0;
+	memcpy(&word, at, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+	word = __builtin_bswap64(word);
+#endif
+	word = word << (64 - 8 * count) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+	word = word * (1 + (10 << 8)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
+	word = word * (1 + (100 << 16)) >> 16 & UINT64_C(0x0000ffff0000ffff);
+	return word * (1 + (UINT64_C(10000) << 32)) >> 32;
+}
+
 static int64_t append_digits(int64_t value, const char *at, unsigned count)
 {
 	while (count) {
 		unsigned taken = count < WORD_DIGITS ? count : WORD_DIGITS;
-		value = value_plus(value_times(value, slot_powers_of_ten[taken]),
-		                   (int64_t)slot_digits(at, taken));
+		value =
+		    value_plus(value_times(value, powers_of_ten[taken]), (int64_t)read_digits(at, taken));
 		at += taken;
 		count -= taken;
 	}
 	return value;
 }
 
-int64_t slot_general_value(const struct slot *slot, const char *line)
+static int64_t general_value(const struct slot *slot, const char *at)
 {
-	const char *at = line + slot->offset;
 	int64_t value = 0;
-	if (slot->form == SLOT_DATE) {
-		struct date_memo memo = { 0 };
-		return date_read(at, slot->date, &memo).utc_ns;
-	}
 	if (slot->form == SLOT_HEX) {
 		for (unsigned i = 0; i < slot->whole; i++) {
 			value = value * 16 + (at[i] & 0xf) + (isalpha((unsigned char)at[i]) ? 9 : 0);
@@ -130,5 +139,29 @@ int64_t slot_general_value(const struct slot *slot, const char *line)
 	}
 	value = append_digits(append_digits(0, at, slot->whole), at + slot->whole + 1, slot->fraction);
 	value = value_times(value, slot->scale);
-	return known(value) && value < LARGEST_CLOCK ? value / slot->divisor : UNKNOWN;
+	if (!known(value) || value >= LARGEST_CLOCK) {
+		return UNKNOWN;
+	}
+	return slot->divisor > 1 ? value / slot->divisor : value;
+}
+
+void slots_read(const struct slot *slots, size_t count, const char *line, struct date_memo *dates,
+                int64_t *values)
+{
+	for (const struct slot *slot = slots; slot < slots + count; slot++) {
+		const char *at = line + slot->offset;
+		if (slot->form == SLOT_WHOLE) {
+			*values++ = (int64_t)read_digits(at, slot->whole) * slot->scale;
+		} else if (slot->form == SLOT_DECIMAL) {
+			uint64_t whole = read_digits(at, slot->whole) * powers_of_ten[slot->fraction];
+			*values++ =
+			    (int64_t)(whole + read_digits(at + slot->whole + 1, slot->fraction)) * slot->scale;
+		} else if (slot->form == SLOT_DATE) {
+			struct date date = date_read(at, slot->date, dates);
+			*values++ = date.utc_ns;
+			*values++ = date.zone_ns;
+		} else {
+			*values++ = general_value(slot, at);
+		}
+	}
 }

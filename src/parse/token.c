@@ -2,7 +2,7 @@
 
 const char *const label_names[LABEL_KINDS] = { "name", "cause", "qualifier", "thread" };
 
-int64_t token_value(const struct token *token, const char *line, enum field field)
+int64_t token_value(const struct token *token, const struct line *line, enum field field)
 {
 	for (size_t i = 0; i < token->slot_count; i++) {
 		if (token->slots[i].field == field) {

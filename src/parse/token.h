@@ -12,8 +12,8 @@ extern const char *const label_names[LABEL_KINDS];
 struct label {
 	uint16_t offset, length;
 	uint8_t kind;
-	bool has_digits;   /* so another line of this shape may have another name here */
-	struct name *name; /* kept up to date by the lexer */
+	bool has_digits; /* so another line of this shape may have another name here */
+	struct name *name;
 };
 
 struct token {
@@ -43,21 +43,30 @@ struct lexed {
 	bool names_jvm;  /* it has a host, pid or tid decorator */
 	bool names_vary; /* some label has digits */
 	uint16_t rest;   /* if not 0, another record begins at this offset */
-	uint16_t token_count;
+	uint16_t token_count, slot_count, value_count;
 	struct token *tokens;
+	const struct slot *slots; /* those of all the tokens */
 };
+
+enum { LINE_MOST_VALUES = 1024 };
 
 /* One line of the log, or one record of several that share a line. */
 struct line {
 	const char *text; /* followed by TEXT_SLACK readable bytes */
 	size_t length;
+	const int64_t *values; /* of its slots */
 	struct name *file;
 	int64_t number;
 	struct date wrapper_date; /* when a container runtime or syslog received it, if known */
 	bool torn;                /* the input ends before its newline */
 };
 
-int64_t token_value(const struct token *token, const char *line, enum field field);
+static inline int64_t slot_value(const struct slot *slot, const struct line *line)
+{
+	return line->values[slot->index];
+}
+
+int64_t token_value(const struct token *token, const struct line *line, enum field field);
 const struct label *token_label(const struct token *token, enum label_kind kind);
 struct name *token_name(const struct token *token);
 struct meaning token_meaning(const struct token *token);
@@ -71,7 +80,8 @@ static inline bool token_is_whole_collection(const struct token *token)
 }
 
 /* Sets the event's fields, names and meaning from the token. */
-static inline void token_apply(const struct token *token, const char *line, struct event *event)
+static inline void token_apply(const struct token *token, const struct line *line,
+                               struct event *event)
 {
 	for (const struct slot *slot = token->slots; slot < token->slots + token->slot_count; slot++) {
 		if (slot->field < EVENT_FIELD_COUNT) {
@@ -82,7 +92,7 @@ static inline void token_apply(const struct token *token, const char *line, stru
 	for (const struct label *label = token->labels; label < token->labels + token->label_count;
 	     label++) {
 		if (label->kind == LABEL_THREAD) {
-			event->thread = (struct span){ line + label->offset, label->length };
+			event->thread = (struct span){ line->text + label->offset, label->length };
 			continue;
 		}
 		meaning_add(&event->meaning, label->name->meaning);

@@ -90,7 +90,7 @@ static void start_pause(struct assembler *assembler, const struct token *token,
 	}
 	record->started = true;
 	record->outlived = 0;
-	token_apply(token, place->line->text, record->event);
+	token_apply(token, place->line, record->event);
 	event_locate(record->event, place);
 }
 
@@ -159,7 +159,7 @@ static void end_pause(struct assembler *assembler, const struct token *token,
 	} else {
 		event_reset(pause, EVENT_PAUSE);
 	}
-	token_apply(token, place->line->text, pause);
+	token_apply(token, place->line, pause);
 	if (!known(pause->value[F_DURATION])) {
 		assembler_unread(assembler, place->line, true);
 		return;
@@ -204,7 +204,7 @@ static void add_part(struct assembler *assembler, const struct token *token,
 		record = open_record(assembler, place->id);
 	}
 	if (record) {
-		assembler_add_part(record->event, token, place->line->text);
+		assembler_add_part(record->event, token, place->line);
 	}
 }
 
@@ -239,7 +239,7 @@ static void take_token(struct assembler *assembler, const struct token *token,
 		break;
 	case ROLE_TIMES:
 		if (assembler->holding && assembler->held->value[F_GC_ID] == place->id) {
-			assembler_add_times(assembler, token, place->line->text);
+			assembler_add_times(assembler, token, place->line);
 		}
 		break;
 	case ROLE_CYCLE_START:
@@ -291,9 +291,7 @@ void unified_take(struct assembler *assembler, const struct line *line, const st
 	}
 	struct stamp stamp = NO_STAMP;
 	enum order order = token ? order_of(token) : ORDER_LOOSE;
-	struct place place = { .line = line,
-		                   .id =
-		                       assembler_read_stamp(assembler, lexed->tokens, line->text, &stamp) };
+	struct place place = { .line = line, .id = stamp_read(lexed->tokens, line, &stamp) };
 	place.at = assembler_keep_time(assembler, &stamp, place.id, order);
 	place.wall_ns = stamp.wall_ns;
 	if (lexed->has_id) {

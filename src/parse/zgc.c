@@ -75,7 +75,7 @@ void zgc_take(struct assembler *assembler, const struct token *token, const stru
 		return;
 	}
 	struct event *cycle = cycle_for(zgc, token, place->id);
-	token_apply(token, place->line->text, cycle);
+	token_apply(token, place->line, cycle);
 	if (token->role == ROLE_CYCLE) {
 		event_locate(cycle, place);
 		if (!known(cycle->value[F_DURATION]) && zgc->started_id == place->id) {

@@ -264,8 +264,10 @@ struct grid content_facts(const struct summary *summary)
 	     { timed ? METRIC_ALLOCATION_RATE : METRIC_ALLOCATED, hedge(value[R_ALLOCATION_QUALITY]) },
 	     { timed ? METRIC_PROMOTION_RATE : METRIC_PROMOTED, hedge(value[R_PROMOTION_QUALITY]),
 	       " promoted" });
-	FACT("GC CPU", { METRIC_USER, "user " }, { METRIC_SYS, "sys " }, { METRIC_REAL, "real " },
-	     { METRIC_WORKERS_MAX, "threads " });
+	if (known(value[R_USER])) {
+		FACT("GC CPU", { METRIC_USER, "user " }, { METRIC_SYS, "sys " }, { METRIC_REAL, "real " },
+		     { METRIC_WORKERS_MAX, "threads " });
+	}
 	FACT("Safepoints", { METRIC_SAFEPOINTS_COUNT, "" }, { METRIC_SAFEPOINTS_TOTAL, "total " },
 	     { METRIC_SAFEPOINTS_MAX, "max " }, { METRIC_REACH_MAX, "slowest to reach " });
 	FACT("Stalls", { METRIC_STALLS_COUNT, "" }, { METRIC_STALLS_TOTAL, "total " },

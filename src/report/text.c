@@ -198,7 +198,9 @@ void report_write_text(const struct summary *summary, struct style style, FILE *
 	write_facts(content_headline(summary), out);
 	struct grid grid = content_pauses(summary);
 	write_spaced(&grid, out);
-	fputc('\n', out);
+	if (run_pause_count(summary->total.run)) {
+		fputc('\n', out);
+	}
 	if (!style.details) {
 		write_causes(summary, out);
 	}
