@@ -42,4 +42,21 @@ embed = find_program('scripts/embed.sh')
 subdir('grammars')
 subdir('src')
 
-gcsift = executable('gcsift', cli_sources, dependencies: gcsift_library, install: true)
+gcsift = executable(
+  'gcsift',
+  cli_sources,
+  dependencies: gcsift_library,
+  link_args: static ? ['-static'] : [],
+  install: true,
+)
+
+share = get_option('datadir')
+install_man('man/gcsift.1', 'man/gcsift-grammar.5')
+install_subdir('schemas', install_dir: share / 'gcsift')
+install_subdir('dashboards', install_dir: share / 'gcsift')
+install_subdir('docs', install_dir: share / 'doc/gcsift', strip_directory: true)
+install_data('completions/gcsift.bash', rename: 'gcsift', install_dir: share / 'bash-completion/completions')
+install_data('completions/gcsift.zsh', rename: '_gcsift', install_dir: share / 'zsh/site-functions')
+install_data('completions/gcsift.fish', install_dir: share / 'fish/vendor_completions.d')
+
+subdir('tests')

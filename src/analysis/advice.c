@@ -16,7 +16,7 @@ static const struct {
 	{ FINDING_HEAP_LEAK, FOR(GRAAL), 0, 0,
 	  "Build with --enable-monitoring=heapdump, and compare two dumps to see which classes grow." },
 	{ FINDING_HEAP_LEAK, ANY, 0, 0,
-	  "Compare two runs of `jcmd PID GC.class_histogram` to see which classes grow." },
+	  "Run jcmd PID GC.class_histogram twice, some time apart, to see which classes grow." },
 	{ FINDING_HEAP_EXHAUSTION, ANY, 0, 0,
 	  "Raise -Xmx, or add -XX:+HeapDumpOnOutOfMemoryError to see what fills the heap." },
 	{ FINDING_UNFINISHED_PAUSE, ANY, 0, 0,

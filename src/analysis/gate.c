@@ -12,10 +12,10 @@ static const struct gated {
 	int per_mille;         /* of a percentile */
 	int64_t fewest_pauses; /* for that percentile to mean anything */
 } gated[] = {
-	{ METRIC_PAUSED, 8, 20, 0.05, 0, 0 },
-	{ METRIC_PAUSES_P50, 8, 20, 0.2e6, 500, 10 },
-	{ METRIC_PAUSES_P90, 15, 60, 0.5e6, 900, 50 },
-	{ METRIC_PAUSES_P99, 25, 150, 1e6, 990, 500 },
+	{ METRIC_PAUSED, 8, 30, 0.05, 0, 0 },
+	{ METRIC_PAUSES_P50, 8, 35, 0.2e6, 500, 10 },
+	{ METRIC_PAUSES_P90, 15, 120, 1e6, 900, 50 },
+	{ METRIC_PAUSES_P99, 25, 200, 2e6, 990, 500 },
 	{ METRIC_PAUSES_MAX, 50, 300, 10e6, 0, 0 },
 	{ METRIC_FULL_COUNT, 25, 100, 0.5, 0, 0 },
 	{ METRIC_DEGENERATED_COUNT, 25, 100, 0.5, 0, 0 },

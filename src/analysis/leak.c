@@ -79,9 +79,12 @@ static void describe(struct evidence *evidence, struct trend_point first, struct
 	const struct run *run = evidence->run;
 	struct finding *finding = evidence->finding;
 	double rate = slope(first, last);
-	finding->count = (int64_t)run->live.count;
+	const struct incident *readings = run->incidents[MARK_LIVE_READING];
+	finding->count = readings ? readings->count : UNKNOWN;
+	finding->worst = readings ? &readings->worst : NULL;
 	finding->growth_bytes_per_s = (int64_t)fmin(rate, 1e18);
-	buffer_format(&evidence->message, "The live set grew from %s to %s in %s, by ",
+	buffer_format(&evidence->message, "The live set%s grew from %s to %s in %s, by ",
+	              last.exact ? "" : ", as concurrent cycles left it,",
 	              format_size(first.bytes).text, format_size(last.bytes).text,
 	              format_time(value_minus(last.at, first.at)).text);
 	if (rate < 10 * KIB) {

@@ -19,14 +19,14 @@ static bool cite(struct evidence *evidence, enum mark mark, const char *what)
 	finding->cost_ns = incident->total_ns;
 	finding->worst = &incident->worst;
 	if (incident->count == 1) {
-		buffer_format(&evidence->message, "%s once", what);
+		buffer_format(&evidence->message, "%s (once", what);
 	} else {
-		buffer_format(&evidence->message, "%s %" PRId64 " times", what, incident->count);
+		buffer_format(&evidence->message, "%s (%" PRId64 " times", what, incident->count);
 	}
 	if (known(incident->total_ns)) {
 		buffer_format(&evidence->message, ", costing %s", format_time(incident->total_ns).text);
 	}
-	buffer_format(&evidence->message, ".");
+	buffer_format(&evidence->message, ").");
 	return true;
 }
 
@@ -101,7 +101,30 @@ static enum severity cpu_symptom(struct evidence *evidence, enum mark mark, cons
 
 static enum severity cpu_starvation(struct evidence *evidence)
 {
-	return cpu_symptom(evidence, MARK_STARVED, "GC threads spent a pause waiting for a processor");
+	const struct run *run = evidence->run;
+	const int64_t *value = run->value;
+	/* Short pauses show it only in their sum, where the ticks' errors mostly cancel. */
+	double allowance = 1.2 * TICK_NS * sqrt(real_of(value[R_JUDGED_PAUSES]));
+	if (value[R_JUDGED_PAUSES] < 3 || !run->worst[W_PAUSES].count ||
+	    !(real_of(value[R_JUDGED_CPU]) + allowance < real_of(value[R_JUDGED_CPU_DUE]))) {
+		return cpu_symptom(evidence, MARK_STARVED,
+		                   "GC threads spent a pause waiting for a processor");
+	}
+	struct finding *finding = evidence->finding;
+	int64_t workers = value_or(value[R_WORKERS_MAX], value[R_PARALLEL_WORKERS]);
+	finding->count = value[R_JUDGED_PAUSES];
+	finding->cost_ns = value[R_JUDGED_TIME];
+	finding->worst = run->incidents[MARK_STARVED] ? &run->incidents[MARK_STARVED]->worst
+	                                              : run->worst[W_PAUSES].moments;
+	buffer_format(
+	    &evidence->message,
+	    "GC threads waited for processors: %" PRId64 " pauses, costing %s, had %s of CPU time",
+	    finding->count, format_time(finding->cost_ns).text, format_time(value[R_JUDGED_CPU]).text);
+	if (known(workers)) {
+		buffer_format(&evidence->message, " for %" PRId64 " threads", workers);
+	}
+	buffer_format(&evidence->message, ".");
+	return SEVERITY_WARNING;
 }
 
 static enum severity high_sys_time(struct evidence *evidence)

@@ -119,9 +119,9 @@ struct relay *relay_start(bool (*take)(void *context, const struct parcel *parce
 static bool ship(struct relay *relay, size_t most_ahead)
 {
 	memcpy(relay->filling->words, relay->words, relay->word_count * sizeof *relay->words);
-relay->filling->word_count = relay->word_count;
-pthread_mutex_lock(&relay->lock);
-relay->sent += relay->word_count > 0;
+	relay->filling->word_count = relay->word_count;
+	pthread_mutex_lock(&relay->lock);
+	relay->sent += relay->word_count > 0;
 	pthread_cond_broadcast(&relay->changed);
 	while (relay->sent - relay->taken > most_ahead) {
 		pthread_cond_wait(&relay->changed, &relay->lock);
@@ -147,8 +147,10 @@ bool relay_send(struct relay *relay, const struct parcel *parcel)
 		relay->line_number = line->number;
 		relay->origin = origin;
 	}
-	bool has_origin = origin.channel != relay->origin.channel || origin.wrapper_date.utc_ns != relay->origin.wrapper_date.utc_ns;
-	struct packed packed = { parcel->lexed, (uint32_t)(line->number - relay->line_number), (uint16_t)line->length, line->torn, has_origin };
+	bool has_origin = origin.channel != relay->origin.channel ||
+	                  origin.wrapper_date.utc_ns != relay->origin.wrapper_date.utc_ns;
+	struct packed packed = { parcel->lexed, (uint32_t)(line->number - relay->line_number),
+		                     (uint16_t)line->length, line->torn, has_origin };
 	memcpy(relay->words + relay->word_count, &packed, sizeof packed);
 	relay->word_count += WORDS(struct packed) + parcel->lexed->value_count;
 	relay->line_number = line->number;
@@ -159,8 +161,10 @@ bool relay_send(struct relay *relay, const struct parcel *parcel)
 	}
 	memcpy(relay->filling->text + relay->text_used, line->text, line->length);
 	relay->text_used += line->length;
-	bool has_room = relay->word_count + WORDS(struct packed) + LINE_MOST_VALUES + WORDS(struct origin) <= CRATE_WORDS &&
-	                relay->text_used + LIMIT_LINE_BYTES <= CRATE_TEXT;
+	bool has_room =
+	    relay->word_count + WORDS(struct packed) + LINE_MOST_VALUES + WORDS(struct origin) <=
+	        CRATE_WORDS &&
+	    relay->text_used + LIMIT_LINE_BYTES <= CRATE_TEXT;
 	return has_room || ship(relay, CRATES - 1);
 }
 

@@ -16,7 +16,8 @@ struct relay;
 struct relay *relay_start(bool (*take)(void *context, const struct parcel *parcel), void *context);
 /* Room for the next parcel's values. */
 int64_t *relay_values(struct relay *relay);
-/* Copies the parcel and its text; drain the relay between files. False once a parcel is known to have been refused. */
+/* Copies the parcel and its text; drain the relay between files. False once a parcel is known to
+ * have been refused. */
 bool relay_send(struct relay *relay, const struct parcel *parcel);
 /* Returns when all that was sent has been taken. Until the next send, the thread touches nothing.
  */

@@ -90,13 +90,38 @@ static const char *read_date(struct wrapper *wrapper, const char *at, const char
 	return at + layout.length;
 }
 
-/* {"log":"...\n","stream":"stdout","time":"..."} */
-static bool remove_docker(struct wrapper *wrapper, struct span line, struct unwrapped *result)
+/* journalctl -o json names the process, and has the time in microseconds. */
+static void read_journal_fields(const char *at, const char *end, struct unwrapped *result)
 {
+	const char *host = find_string(at, end, "\"_HOSTNAME\":");
+	const char *host_end = host ? memchr(host, '"', (size_t)(end - host)) : NULL;
+	const char *pid = find_string(at, end, "\"_PID\":");
+	const char *time = find_string(at, end, "\"__REALTIME_TIMESTAMP\":");
+	if (host_end && pid) {
+		result->host = span_between(host, host_end);
+		result->pid = span_between(pid, skip_digits(pid, end));
+	}
+	if (time && skip_digits(time, end) == time + 16 && *time < '4' &&
+	    skip_word(time + 16, end, "\"")) {
+		result->date = (struct date){ strtoll(time, NULL, 10) * MICROSECOND, 0 };
+	}
+}
+
+/* Docker's {"log":"...\n","stream":"stdout","time":"..."}, and the like from other tools. */
+static bool remove_json(struct wrapper *wrapper, struct span line, struct unwrapped *result)
+{
+	static const char *const keys[] = { "\"log\":", "\"MESSAGE\":", "\"message\":" };
 	const char *end = line.text + line.length;
-	const char *log = find_string(line.text + 1, end, "\"log\":");
+	const char *log = NULL;
+	size_t key = 0;
+	while (key < COUNT_OF(keys) && !(log = find_string(line.text + 1, end, keys[key]))) {
+		key++;
+	}
 	if (!log) {
 		return false;
+	}
+	if (key == 1) {
+		read_journal_fields(line.text, end, result);
 	}
 	const char *rest = unescape(log, end, &wrapper->unescaped);
 	const char *stream = rest ? skip_word(rest, end, ",\"stream\":\"std") : NULL;
@@ -278,7 +303,7 @@ void wrapper_remove(struct wrapper *wrapper, struct span line, struct unwrapped 
 	const char *end = at + line.length;
 	for (const char *next = at;
 	     next && !result->fragment && wrapper_may_apply(at, (size_t)(end - at));) {
-		if (*at == '{' && remove_docker(wrapper, span_between(at, end), result)) {
+		if (*at == '{' && remove_json(wrapper, span_between(at, end), result)) {
 			return;
 		}
 		next = remove_one(wrapper, at, end, result);

@@ -54,8 +54,10 @@ static void follow_wall_clock(struct run *run, int64_t at, const struct stamp *s
 	int64_t *value = run->value;
 	if (stamp->zone_ns != value[R_LAST_ZONE] && known(stamp->zone_ns)) {
 		if (known(value[R_LAST_ZONE])) {
-			value[R_ZONE_BEFORE_CHANGE] = value_plus(value[R_LOG_END], value[R_LAST_ORIGIN]);
-			value[R_ZONE_CHANGE] = stamp->wall_ns;
+			/* Clocks are changed on the hour. */
+			int64_t hour = value_floor(stamp->wall_ns + stamp->zone_ns, HOUR) - stamp->zone_ns;
+			value[R_ZONE_CHANGE] =
+			    value_max(hour, value_plus(value[R_LOG_END], value[R_LAST_ORIGIN]));
 		}
 		value[R_FIRST_ZONE] = value_or(value[R_FIRST_ZONE], stamp->zone_ns);
 		value[R_LAST_ZONE] = stamp->zone_ns;

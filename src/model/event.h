@@ -63,7 +63,8 @@ enum collector {
 	X(NOT_GC, "not-gc") \
 	X(ALLOCATION_STALL, "allocation-stall") \
 	X(EARLY_PROMOTION, "early-promotion") \
-	X(UNFINISHED, "unfinished")
+	X(UNFINISHED, "unfinished") \
+	X(LIVE_READING, "live-reading")
 #define READING_MARKS(X) \
 	X(CYCLE, "cycle") \
 	X(SHOWS_LIVE_SET, "shows-live-set") \
@@ -123,6 +124,7 @@ enum mark {
 	X(ZONE, "", UNIT_S) \
 	X(WRAPPER_TIME, "", UNIT_DATE) \
 	X(BEYOND_PAUSES, "", UNIT_MS) \
+	X(CPU_DUE, "", UNIT_S) \
 	X(ALLOCATION_SPAN, "", UNIT_S) \
 	X(HEAP_USED, "heap_used", UNIT_BYTES) \
 	X(HEAP_PERCENT, "heap_after_percent", UNIT_COUNT) \
@@ -181,7 +183,8 @@ extern const char *const mark_names[MARK_COUNT];
 enum { EVENT_PHASES = 24, EVENT_AGES = 16 };
 
 /* F_TIME, F_UPTIME and F_AT are the event's start. F_AT is on the run's own clock: uptime where
- * the log has it. F_BEYOND_PAUSES is the part of a safepoint that no other figure covers. */
+ * the log has it. F_BEYOND_PAUSES is the part of a safepoint that no other figure covers. F_CPU_DUE
+ * is the least CPU time that a pause of this length uses when it has the processors it wants. */
 struct event {
 	int64_t value[EVENT_FIELD_COUNT];
 	struct name *name, *cause, *file;

@@ -153,10 +153,15 @@ static void leave_gap(struct run *run, const struct run *later)
 	value[R_MISSING_IDS] = value_sum(value[R_MISSING_IDS], value_minus(id_step(run, later), 1));
 	/* A log filtered down to a few lines is all gaps; without them it would be all pause. */
 	bool filtered = !run_has(later, TRAIT_FILE_START) && run_pause_count(later) < 2;
-	if (filtered || between < 0) {
+	if (filtered || between <= 0) {
 		value[R_SPAN] = value_sum(value[R_SPAN], between);
 	} else {
 		value[R_GAP_TIME] = value_sum(value[R_GAP_TIME], between);
+		struct step gap;
+		step_reset(&gap, value[R_END]);
+		gap.value[S_GAP_FROM] = value[R_END];
+		gap.value[S_GAP_TO] = later->value[R_BEGIN];
+		series_append(&run->series, &gap, 0);
 	}
 	value[R_GAPS] = value_sum(value[R_GAPS], 1);
 	value[R_LOST_IN_WINDOW] = value_sum(value[R_LOST_IN_WINDOW], known(between));

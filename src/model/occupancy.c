@@ -144,6 +144,7 @@ static void derive_live_set(struct occupancy *occupancy, const struct run *run, 
 		occupancy->awaits_live_set = !done;
 	}
 	event->value[F_LIVE] = value_or(event->value[F_LIVE], live);
+	event->meaning.marks |= known(event->value[F_LIVE]) ? MARK(LIVE_READING) : 0;
 	if (event_has(event, MARK(ENDS_OLD_CYCLE))) {
 		occupancy->awaits_live_set = true;
 		occupancy->young_since = occupancy->mixed_since = 0;

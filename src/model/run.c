@@ -147,6 +147,12 @@ static void add_pause(struct run *run, const struct event *event)
 		TAKE(R_SYS, event->value[F_SYS]);
 		TAKE(R_REAL, event->value[F_REAL]);
 	}
+	if (known(event->value[F_CPU_DUE])) {
+		TAKE(R_JUDGED_PAUSES, 1);
+		TAKE(R_JUDGED_TIME, duration);
+		TAKE(R_JUDGED_CPU, value_plus(event->value[F_USER], event->value[F_SYS]));
+		TAKE(R_JUDGED_CPU_DUE, event->value[F_CPU_DUE]);
+	}
 }
 
 static void add_safepoint(struct run *run, const struct event *event)
@@ -166,6 +172,9 @@ void run_add_incident(struct run *run, enum mark mark, const struct incident *in
 		run->incidents[mark] = memory_zeroed(1, sizeof *incident);
 	}
 	incident_merge(run->incidents[mark], incident);
+	if (mark == MARK_LIVE_READING) {
+		run->incidents[mark]->worst = incident->worst; /* a leak is at its worst last */
+	}
 }
 
 static void add_incident(struct run *run, enum mark mark, const struct event *event)
@@ -173,11 +182,11 @@ static void add_incident(struct run *run, enum mark mark, const struct event *ev
 	int64_t cost = event->value[mark == MARK_SLOW_TO_REACH ? F_REACH : F_DURATION];
 	if (mark == MARK_NOT_GC) {
 		cost = event->value[F_BEYOND_PAUSES];
-	} else if (event->type == EVENT_CONCURRENT) {
-		cost = UNKNOWN; /* the application ran meanwhile */
+	} else if (event->type == EVENT_CONCURRENT || mark == MARK_LIVE_READING) {
+		cost = UNKNOWN; /* nothing was stopped by it */
 	}
 	struct incident *incident = run->incidents[mark];
-	if (incident && cost <= incident->worst.value[M_DURATION]) {
+	if (incident && mark != MARK_LIVE_READING && cost <= incident->worst.value[M_DURATION]) {
 		incident->count++;
 		incident->total_ns = value_sum(incident->total_ns, cost);
 	} else {

@@ -25,7 +25,6 @@
 	X(FIRST_ZONE, "first_zone_ns", MERGE_FIRST) \
 	X(LAST_ZONE, "last_zone_ns", MERGE_LAST) \
 	X(ZONE_CHANGE, "zone_change_time_ns", MERGE_LAST) \
-	X(ZONE_BEFORE_CHANGE, "last_time_in_old_zone_ns", MERGE_LAST) \
 	X(FIRST_ID, "first_gc_id", MERGE_MIN) \
 	X(LAST_ID, "last_gc_id", MERGE_MAX) \
 	X(MISSING_IDS, "missing_gc_ids", MERGE_SUM) \
@@ -81,6 +80,10 @@
 	X(USER, "user_ns", MERGE_SUM) \
 	X(SYS, "sys_ns", MERGE_SUM) \
 	X(REAL, "real_ns", MERGE_SUM) \
+	X(JUDGED_PAUSES, "cpu_judged_pauses", MERGE_SUM) \
+	X(JUDGED_TIME, "cpu_judged_ns", MERGE_SUM) \
+	X(JUDGED_CPU, "cpu_judged_used_ns", MERGE_SUM) \
+	X(JUDGED_CPU_DUE, "cpu_judged_due_ns", MERGE_SUM) \
 	X(WORKERS_MIN, "workers_min", MERGE_MIN) \
 	X(WORKERS_MAX, "workers_max", MERGE_MAX) \
 	X(THRESHOLD_MIN, "tenuring_threshold_min", MERGE_MIN) \

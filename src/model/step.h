@@ -30,6 +30,8 @@
 #define STEP_VALUES(X) \
 	STEP_ROW_VALUES(X) \
 	X(AT, "at", UNIT_S, MERGE_FIRST) \
+	X(GAP_FROM, "gap_from", UNIT_S, MERGE_MIN) \
+	X(GAP_TO, "gap_to", UNIT_S, MERGE_MAX) \
 	X(WORST_KIND, "worst_kind", UNIT_COUNT, MERGE_FIRST) \
 	X(ALLOCATION_SPAN, "allocation_span", UNIT_S, MERGE_SUM)
 
@@ -37,7 +39,8 @@
 enum step_value { STEP_VALUES(X) STEP_VALUE_COUNT, STEP_ROW_VALUE_COUNT = S_AT };
 #undef X
 
-/* S_THROUGHPUT is in millionths of a percent. S_WORST_KIND is the kind of the longest pause. */
+/* S_THROUGHPUT is in millionths of a percent. S_WORST_KIND is the kind of the longest pause. A gap
+ * in the log is noted in the last point before it. */
 struct step {
 	int64_t value[STEP_VALUE_COUNT];
 };

@@ -1,27 +1,24 @@
 #include "model/symptoms.h"
 
-/* User, sys and real time are each counted in ticks of this length. */
-#define TICK_NS (10 * MILLISECOND)
-#define SHORTEST_JUDGED_NS (5 * TICK_NS)
+#define SHORTEST_JUDGED_NS (TICK_NS / 2)
 enum { MANY_WORKERS = 4 };
 
-static bool was_starved(const struct event *event, int64_t workers)
+static int64_t cpu_due(const struct event *event, int64_t workers)
 {
 	const int64_t *value = event->value;
-	if (value[F_REAL] < SHORTEST_JUDGED_NS || value[F_DURATION] < SHORTEST_JUDGED_NS - TICK_NS) {
-		return false;
+	if (value[F_DURATION] < SHORTEST_JUDGED_NS || !known(value[F_USER]) || !known(value[F_SYS])) {
+		return UNKNOWN;
 	}
-	double cores = real_of(value_plus(value_plus(value[F_USER], value[F_SYS]), TICK_NS)) /
-	               (double)value[F_DURATION];
 	/* Only evacuation is sure to keep its workers busy. */
 	bool parallel = workers >= MANY_WORKERS && event->meaning.kind <= KIND_MIXED;
-	return cores < (parallel ? 1.25 : 0.5);
+	/* A step of the clock can lengthen the logged duration, but not the real time. */
+	int64_t elapsed = value_min(value[F_DURATION], value_plus(value[F_REAL], TICK_NS));
+	return parallel ? elapsed + elapsed / 4 : elapsed / 2;
 }
 
 static bool was_in_kernel(const int64_t *value)
 {
-	return value[F_SYS] >= SHORTEST_JUDGED_NS &&
-	       value_minus(value[F_SYS], value[F_USER]) > 2 * TICK_NS;
+	return value[F_SYS] >= 5 * TICK_NS && value_minus(value[F_SYS], value[F_USER]) > 2 * TICK_NS;
 }
 
 static bool promoted_early(const struct event *event)
@@ -61,7 +58,8 @@ static uint32_t pause_marks(struct symptoms *symptoms, const struct run *run, st
 	marks |= was_in_kernel(value) ? MARK(HIGH_SYS) : 0;
 	marks |= promoted_early(event) ? MARK(EARLY_PROMOTION) : 0;
 	int64_t workers = value_or(value[F_WORKERS], run->value[R_PARALLEL_WORKERS]);
-	if (was_starved(event, workers)) {
+	event->value[F_CPU_DUE] = cpu_due(event, workers);
+	if (value_minus(value[F_CPU_DUE], value_plus(value[F_USER], value[F_SYS])) > 2 * TICK_NS) {
 		marks |= MARK(STARVED);
 		event->value[F_WORKERS] = workers;
 	}

@@ -6,6 +6,8 @@
 
 #define LONG_PAUSE_NS (500 * MILLISECOND)
 #define SLOW_SAFEPOINT_NS (100 * MILLISECOND)
+/* User, sys and real time are each counted in ticks of this length. */
+#define TICK_NS (10 * MILLISECOND)
 
 /* Start it zeroed. */
 struct symptoms {

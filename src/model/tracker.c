@@ -123,7 +123,9 @@ static bool admits(struct tracker *tracker, const struct event *event)
 	int64_t start = event->value[F_AT];
 	place_window(tracker, start);
 	if (!tracker->window_entered) {
-		tracker->losses.from = losses(tracker->run);
+		/* A pause is recorded a line late, so the loss just seen may lie after it. */
+		tracker->losses.from = tracker->losses_at_last_event;
+		tracker->losses_at_last_event = losses(tracker->run);
 	} else if (tracker->window_left) {
 		tracker->losses.to = value_or(tracker->losses.to, losses(tracker->run));
 	}

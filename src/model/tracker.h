@@ -52,7 +52,7 @@ struct tracker {
 	struct interval events; /* from the first start to the last end of the events recorded */
 	struct interval
 	    losses; /* records lost by the last event before the window, and the first after */
-	int64_t last_collection;
+	int64_t losses_at_last_event, last_collection;
 };
 
 enum beginning { BEGINS_MIDWAY, BEGINS_WITH_FILE };

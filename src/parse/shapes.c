@@ -130,7 +130,7 @@ const struct lexed *shapes_find(struct shapes *shapes, const char *line, size_t 
 
 void shapes_retire_last(struct shapes *shapes)
 {
-shapes->last->length = SIZE_MAX;
+	shapes->last->length = SIZE_MAX;
 }
 
 const char *shapes_make(struct shapes *shapes, const char *line, size_t length)

@@ -171,6 +171,7 @@ static void end_pause(struct assembler *assembler, const struct token *token,
 		return;
 	}
 	if (assembler->holding && contains(pause, assembler->held)) {
+		pause->meaning.kind = pause->meaning.kind ? pause->meaning.kind : KIND_CYCLE;
 		event_absorb(pause, assembler->held);
 		pause->meaning.marks &= ~MARK(INSIDE_PAUSE);
 		assembler->holding = false;

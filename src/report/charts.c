@@ -38,11 +38,18 @@ static double rate_value(const struct step *point, enum step_value column)
 	return span > 0 ? real_of(point->value[column]) * SECOND / (double)span : (double)NAN;
 }
 
+/* A mark on the very edge would be cut in half. */
+static int x_at(const struct run *run, double at)
+{
+	enum { INSET = 30 };
+	double begin = (double)run->value[R_BEGIN];
+	return (int)fmax(
+	    INSET, fmin(WIDTH - INSET, (at - begin) / ((double)run->value[R_END] - begin) * WIDTH));
+}
+
 static int x_of(const struct chart *chart, const struct step *point)
 {
-	const int64_t *value = chart->run->value;
-	double at = (double)point->value[S_AT] + (double)chart->width_ns / 2 - (double)value[R_BEGIN];
-	return (int)fmax(0, fmin(WIDTH, at / ((double)value[R_END] - (double)value[R_BEGIN]) * WIDTH));
+	return x_at(chart->run, (double)point->value[S_AT] + (double)chart->width_ns / 2);
 }
 
 static int y_of(const struct chart *chart, double value)
@@ -97,6 +104,17 @@ static bool open_chart(struct chart *chart, const char *title, enum unit unit, d
 
 static void close_chart(const struct chart *chart)
 {
+	const struct series *series = &chart->run->series;
+	for (const struct step *point = series->points; point < series->points + series->count;
+	     point++) {
+		if (known(point->value[S_GAP_FROM])) {
+			int from = x_at(chart->run, (double)point->value[S_GAP_FROM]);
+			fprintf(chart->out,
+			        "<rect class=\"gap\" x=\"%d\" width=\"%d\" y=\"-20\" height=\"%d\" "
+			        "fill=\"silver\"><title>gap in the log</title></rect>",
+			        from, x_at(chart->run, (double)point->value[S_GAP_TO]) - from, HEIGHT + 40);
+		}
+	}
 	fputs("</svg></figure>\n", chart->out);
 }
 

@@ -115,7 +115,9 @@ char *content_evidence(const struct summary *summary, const struct finding *find
 	if (finding->worst) {
 		char *place = moment_place(finding->worst);
 		int64_t duration = finding->worst->value[M_DURATION];
-		if (known(duration) && finding->count > 1) {
+		if (finding->id == FINDING_HEAP_LEAK) {
+			buffer_format(&text, "Last seen at %s", place);
+		} else if (known(duration) && finding->count > 1) {
 			buffer_format(&text, "Worst: %s at %s", format_time(duration).text, place);
 		} else {
 			buffer_format(&text, "%s %s", finding->count > 1 ? "First at" : "At", place);

@@ -84,7 +84,7 @@ const char *const content_worst_titles[WORST_LIST_COUNT] = {
 struct grid content_worst(const struct summary *summary, enum worst_list list)
 {
 	const struct worst *worst = &summary->total.run->worst[list];
-	struct grid grid = { content_worst_titles[list], list == W_PAUSES ? "rllll" : "rll" };
+	struct grid grid = { content_worst_titles[list], list == W_PAUSES ? "rllrl" : "rll" };
 	GRID_ROW(&grid, "Duration", "what");
 	if (list == W_PAUSES) {
 		GRID_ROW(&grid, "kind", "heap");

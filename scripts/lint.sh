@@ -1,0 +1,17 @@
+#!/bin/sh
+# Usage: lint.sh BUILD_FOLDER
+# Runs each language's formatter, linter and type checker. The folder must be built with clang.
+set -eu
+cd "$(dirname "$0")/.."
+find src tests -name '*.[ch]' -exec clang-format --dry-run -Werror {} +
+find src tests -name '*.c' -print0 | xargs -0 -n 8 -P "$(nproc)" clang-tidy --quiet -p "$1" 2>"$1/tidy.log" ||
+	{ grep -v 'warnings generated' "$1/tidy.log"; exit 1; }
+flake8 --max-line-length 100 bench tests
+mypy --strict --cache-dir "$1/mypy" bench
+shellcheck scripts/*.sh completions/gcsift.bash .ci/run
+zsh -n completions/gcsift.zsh
+fish --no-execute completions/gcsift.fish
+NODE_PATH=/usr/share/nodejs eslint src/report/page.js
+tsc --noEmit --allowJs --checkJs --strict --target es2019 --typeRoots /nonexistent src/report/page.js
+javac -Xlint:all -Werror -d "$1/java" bench/Churn.java
+mandoc -Tlint -Wwarning man/*

@@ -1,0 +1,139 @@
+"""Live input."""
+import json
+import os
+import pty
+import shutil
+import signal
+import subprocess
+import time
+
+from harness import GCSIFT, Case, g1_log, pause_line, wait_for
+
+
+def lines(first, end):
+    return "".join(pause_line(1 + i, i) for i in range(first, end))
+
+
+def append(path, text):
+    with open(path, "a") as file:
+        file.write(text)
+
+
+class Follow(Case):
+    def follow(self, *args, **options):
+        self.out = self.scratch / "out"
+        with open(self.out, "w") as out:
+            return self.start(GCSIFT, *args, stdout=out, **options)
+
+    def rows_so_far(self):
+        return [json.loads(line) for line in self.out.read_text().split("\n")[:-1]]
+
+    def expect_ids(self, ids):
+        wait_for(lambda: len(self.rows_so_far()) >= len(ids))
+        self.assertEqual([row["gc_id"] for row in self.rows_so_far()], list(ids))
+
+    def stop(self, process):
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.wait(30), 0)
+
+    def while_stopped(self, process, action):
+        process.send_signal(signal.SIGSTOP)
+        action()
+        process.send_signal(signal.SIGCONT)
+
+    def test_through_renames_that_it_was_too_slow_to_see(self):
+        log = self.write("logs/gc.log", lines(0, 3))
+        process = self.follow("events", "--follow", log)
+        self.expect_ids(range(3))
+
+        def rotate_twice():
+            append(log, lines(3, 4))
+            for number in (0, 1):
+                log.rename(f"{log}.{number}")
+                time.sleep(0.02)
+                log.write_text(lines(4 + number, 5 + number))
+        self.while_stopped(process, rotate_twice)
+        self.expect_ids(range(6))
+        self.stop(process)
+        self.expect_ids(range(6))
+
+    def test_through_copytruncate(self):
+        log = self.write("logs/gc.log", lines(0, 3))
+        process = self.follow("events", "--follow", log)
+        self.expect_ids(range(3))
+
+        def copy_and_truncate():
+            append(log, lines(3, 5))
+            shutil.copy(log, f"{log}.1")
+            log.write_text("\0" * log.stat().st_size + lines(5, 7))
+        self.while_stopped(process, copy_and_truncate)
+        self.expect_ids(range(7))
+
+    def test_through_a_restart_that_rewrites_the_file(self):
+        log = self.write("gc.log", g1_log([1, 2]))
+        process = self.follow("events", "--follow", log)
+        self.expect_ids([0, 1])
+        self.while_stopped(process, lambda: log.write_bytes(g1_log([3, 4, 5])))
+        self.expect_ids([0, 1, 0, 1, 2])
+        self.assertEqual([row["run"] for row in self.rows_so_far()], [1, 1, 2, 2, 2])
+
+    def test_jdk8s_current_files_that_do_not_exist_yet(self):
+        self.follow("events", "--follow", self.scratch / "gc.log", stderr=subprocess.DEVNULL)
+        first = self.write("gc.log.0.current", lines(0, 2))
+        self.expect_ids(range(2))
+        first.rename(self.scratch / "gc.log.0")
+        self.write("gc.log.1.current", lines(2, 4))
+        self.expect_ids(range(4))
+
+    def test_a_folder_is_caught_up_on_first(self):
+        self.write("logs/gc.log.0", lines(0, 4))
+        log = self.write("logs/gc.log", lines(4, 6))
+        self.follow("events", "--follow", log.parent)
+        append(log, lines(6, 7))
+        self.expect_ids(range(7))
+
+    def test_a_quiet_pipe_still_gives_its_last_event(self):
+        process = self.follow("events", stdin=subprocess.PIPE, bufsize=0)
+        process.stdin.write(lines(0, 1).encode())
+        self.expect_ids([0])
+
+    def test_ctrl_c_on_a_pipe_prints_the_report_so_far(self):
+        process = self.follow("--json", stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0)
+        process.stdin.write(g1_log([1] * 30_000))
+        self.stop(process)
+        self.assertEqual(json.loads(self.out.read_text())["pauses"]["count"], 30_000)
+        self.assertIn(b"interrupted", process.stderr.read())
+
+    def test_a_timeline_row_comes_as_its_step_closes(self):
+        log = self.write("gc.log", g1_log([5, 5], interval=0.4))
+        self.follow("timeline", "--follow", "--format", "ndjson", "--step", "1s", log)
+        row, = wait_for(self.rows_so_far)
+        self.assertEqual((row["pause_count"], row["span_s"]), (2, 1))
+
+    def test_prometheus_counters_rise_through_rotation(self):
+        log, metrics = self.write("logs/gc.log", g1_log([1, 2])), self.scratch / "gc.prom"
+        process = self.follow("--follow", "--format", "prometheus", "-o", metrics, log)
+        count = 'gcsift_pause_seconds_count{kind="young"} %d\n'
+        wait_for(lambda: metrics.exists() and count % 2 in metrics.read_text())
+        log.rename(f"{log}.0")
+        log.write_bytes(g1_log([3]))
+        wait_for(lambda: count % 3 in metrics.read_text())
+        self.stop(process)
+        self.assertCountEqual(os.listdir(self.scratch), ["logs", "out", "gc.prom"])
+
+    def test_colour_and_progress_come_on_a_terminal(self):
+        for no_colour in ("", "1"):
+            screen, terminal = pty.openpty()
+            self.addCleanup(os.close, screen)
+            self.addCleanup(os.close, terminal)
+            process = self.start(GCSIFT, stdin=subprocess.PIPE, stdout=terminal, stderr=terminal,
+                                 bufsize=0, env={"NO_COLOR": no_colour, "TERM": "xterm"})
+            for i in range(12):
+                process.stdin.write(lines(i, i + 1).encode())
+                time.sleep(0.15)
+            process.stdin.close()
+            shown = b""
+            while b"Not logged" not in shown:
+                shown += os.read(screen, 9999)
+            self.assertIn(b" read\x1b[K", shown)
+            self.assertEqual(b"\x1b[32m" in shown, not no_colour)

@@ -1,0 +1,132 @@
+#include "support.h"
+
+#include "analysis/rank_test.h"
+#include "base/memory.h"
+
+static int by_value(const void *a, const void *b)
+{
+	return value_compare(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+static void merged_percentiles_are_within_a_thousandth(void **state)
+{
+	(void)state;
+	enum { COUNT = 5000 };
+	static int64_t exact[COUNT];
+	struct histogram halves[2] = { 0 };
+	uint64_t seed = 2;
+	for (size_t i = 0; i < COUNT; i++) {
+		exact[i] = (int64_t)(next_random(&seed) << 8 >> next_random(&seed) % 38);
+		histogram_add(&halves[i % 2], exact[i]);
+	}
+	histogram_merge(&halves[0], &halves[1]);
+	memory_sort(exact, COUNT, sizeof *exact, by_value);
+	struct ranking ranking = histogram_rank(&halves[0]);
+	for (int64_t rank = 1; rank <= COUNT; rank++) {
+		int64_t wanted = exact[rank - 1];
+		assert_in_range(ranking_at(&ranking, rank), wanted, wanted + wanted / 1000);
+	}
+	assert_int_equal(halves[0].max_ns, exact[COUNT - 1]);
+	free(ranking.buckets);
+	histogram_free(&halves[0]);
+	histogram_free(&halves[1]);
+}
+
+static void round_numbers_are_bucket_edges(void **state)
+{
+	(void)state;
+	struct histogram histogram = { 0 };
+	histogram_add(&histogram, 10 * MILLISECOND);
+	histogram_add(&histogram, 10 * MILLISECOND + 1);
+	assert_int_equal(histogram_count_up_to(&histogram, 10 * MILLISECOND), 1);
+	histogram_free(&histogram);
+}
+
+static void worst_windows_match_a_plain_search(void **state)
+{
+	(void)state;
+	enum { COUNT = 1500 };
+	static int64_t starts[COUNT];
+	static int64_t ends[COUNT];
+	struct utilization utilization = { 0 };
+	struct run *run = run_new(2);
+	uint64_t seed = 3;
+	for (size_t i = 0; i < COUNT; i++) {
+		starts[i] = (i ? ends[i - 1] : 0) + MILLISECOND +
+		            (int64_t)(next_random(&seed) % (400 * MILLISECOND));
+		ends[i] = starts[i] +
+		          (int64_t)(next_random(&seed) % (300 * MILLISECOND) >> next_random(&seed) % 8);
+		utilization_add(&utilization, run, starts[i], ends[i] - starts[i]);
+	}
+	for (size_t window = 0; window < COUNT_OF(utilization_windows); window++) {
+		int64_t most = 0;
+		for (size_t first = 0; first < COUNT; first++) {
+			int64_t limit = starts[first] + utilization_windows[window];
+			int64_t paused = 0;
+			for (size_t i = first; i < COUNT && starts[i] < limit; i++) {
+				paused += value_min(ends[i], limit) - starts[i];
+			}
+			most = value_max(most, paused);
+		}
+		assert_int_equal(run->value[R_PAUSED_1S + window], most);
+	}
+	utilization_free(&utilization);
+	run_free(run);
+}
+
+static void thinning_a_series_keeps_the_worst_pause(void **state)
+{
+	(void)state;
+	struct series series;
+	struct event event;
+	series_start(&series, 8);
+	for (int64_t i = 0; i < 10000; i++) {
+		event_reset(&event, EVENT_PAUSE);
+		event.meaning.kind = i == 4321 ? KIND_FULL : KIND_YOUNG;
+		event.value[F_AT] = i * SECOND;
+		event.value[F_DURATION] = i == 4321 ? 900 * MILLISECOND : MILLISECOND;
+		series_add(&series, &event);
+	}
+	assert_in_range(series.count, 4, 8);
+	for (size_t i = 1; i < series.count; i++) {
+		step_merge(series.points, &series.points[i]);
+	}
+	assert_int_equal(series.points->value[S_PAUSE_COUNT], 10000);
+	assert_int_equal(series.points->value[S_PAUSE_MAX], 900 * MILLISECOND);
+	assert_int_equal(series.points->value[S_WORST_KIND], KIND_FULL);
+	free(series.points);
+}
+
+static void the_rank_test_counts_arrangements_exactly(void **state)
+{
+	(void)state;
+	double low[] = { 1, 2, 3, 4, 5 };
+	double apart[] = { 6, 7, 8, 9, 10 };
+	double overlapping[] = { 3.5, 7, 8, 9, 10 };
+	struct rank_test test = rank_test_for(5, 5);
+	/* Of 252 arrangements, 1 has no pair out of order, and 4 have at most two. */
+	assert_true(fabs(rank_test_p(&test, (struct sample){ low, 5 }, (struct sample){ apart, 5 }) -
+	                 1.0 / 252) < 1e-12);
+	assert_true(
+	    fabs(rank_test_p(&test, (struct sample){ low, 5 }, (struct sample){ overlapping, 5 }) -
+	         4.0 / 252) < 1e-12);
+	assert_true(rank_test_p(&test, (struct sample){ low, 5 }, (struct sample){ low, 5 }) > 0.5);
+	free(test.at_most);
+	/* The largest exact size agrees with the normal curve. */
+	test = rank_test_for(50, 50);
+	assert_true(fabs(test.at_most[1011] - erfc((1250 - 1011.5) / test.spread / sqrt(2)) / 2) <
+	            1e-3);
+	free(test.at_most);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(merged_percentiles_are_within_a_thousandth),
+		cmocka_unit_test(round_numbers_are_bucket_edges),
+		cmocka_unit_test(worst_windows_match_a_plain_search),
+		cmocka_unit_test(thinning_a_series_keeps_the_worst_pause),
+		cmocka_unit_test(the_rank_test_counts_arrangements_exactly),
+	};
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
