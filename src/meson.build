@@ -82,6 +82,7 @@ library_sources = files(
   'parse/scan_openj9.c',
   'parse/scan_unified.c',
   'parse/shapes.c',
+  'parse/sieve.c',
   'parse/slot.c',
   'parse/token.c',
   'parse/unified.c',

@@ -72,11 +72,30 @@ static const char *unescape(const char *at, const char *end, struct buffer *out)
 	}
 }
 
-/* The start of the string that `key`, quotes and colon included, introduces. */
-static const char *find_string(const char *at, const char *end, const char *key)
+#define KEY(name) ((struct span){ "\"" name "\"", sizeof(name) + 1 })
+
+/* The start of the first string that has one of the keys; `which` is set to its index. */
+static const char *find_any_string(struct span line, const struct span *keys, size_t count,
+                                   size_t *which)
 {
-	const char *found = text_find(at, end, key);
-	return found ? skip_word(skip_spaces(found + strlen(key), end), end, "\"") : NULL;
+	const char *end = line.text + line.length;
+	for (const char *at = line.text + 1; at < end && (at = memchr(at, ':', (size_t)(end - at)));
+	     at++) {
+		for (*which = 0; at[-1] == '"' && *which < count; ++*which) {
+			struct span key = keys[*which];
+			if ((size_t)(at - line.text) >= key.length && at[-2] == key.text[key.length - 2] &&
+			    memcmp(at - key.length, key.text, key.length) == 0) {
+				return skip_word(skip_spaces(at + 1, end), end, "\"");
+			}
+		}
+	}
+	return NULL;
+}
+
+static const char *find_string(struct span line, struct span key)
+{
+	size_t which = 0;
+	return find_any_string(line, &key, 1, &which);
 }
 
 static const char *read_date(struct wrapper *wrapper, const char *at, const char *end,
@@ -91,12 +110,13 @@ static const char *read_date(struct wrapper *wrapper, const char *at, const char
 }
 
 /* journalctl -o json names the process, and has the time in microseconds. */
-static void read_journal_fields(const char *at, const char *end, struct unwrapped *result)
+static void read_journal_fields(struct span line, struct unwrapped *result)
 {
-	const char *host = find_string(at, end, "\"_HOSTNAME\":");
+	const char *end = line.text + line.length;
+	const char *host = find_string(line, KEY("_HOSTNAME"));
 	const char *host_end = host ? memchr(host, '"', (size_t)(end - host)) : NULL;
-	const char *pid = find_string(at, end, "\"_PID\":");
-	const char *time = find_string(at, end, "\"__REALTIME_TIMESTAMP\":");
+	const char *pid = find_string(line, KEY("_PID"));
+	const char *time = find_string(line, KEY("__REALTIME_TIMESTAMP"));
 	if (host_end && pid) {
 		result->host = span_between(host, host_end);
 		result->pid = span_between(pid, skip_digits(pid, end));
@@ -110,24 +130,21 @@ static void read_journal_fields(const char *at, const char *end, struct unwrappe
 /* Docker's {"log":"...\n","stream":"stdout","time":"..."}, and the like from other tools. */
 static bool remove_json(struct wrapper *wrapper, struct span line, struct unwrapped *result)
 {
-	static const char *const keys[] = { "\"log\":", "\"MESSAGE\":", "\"message\":" };
+	const struct span keys[] = { KEY("log"), KEY("MESSAGE"), KEY("message") };
 	const char *end = line.text + line.length;
-	const char *log = NULL;
 	size_t key = 0;
-	while (key < COUNT_OF(keys) && !(log = find_string(line.text + 1, end, keys[key]))) {
-		key++;
-	}
+	const char *log = find_any_string(line, keys, COUNT_OF(keys), &key);
 	if (!log) {
 		return false;
 	}
 	if (key == 1) {
-		read_journal_fields(line.text, end, result);
+		read_journal_fields(line, result);
 	}
 	const char *rest = unescape(log, end, &wrapper->unescaped);
 	const char *stream = rest ? skip_word(rest, end, ",\"stream\":\"std") : NULL;
 	const char *time = stream ? skip_word(stream + 3, end, "\",\"time\":\"") : NULL;
-	stream = time ? stream - 3 : find_string(line.text, end, "\"stream\":");
-	time = time ? time : find_string(line.text, end, "\"time\":");
+	stream = time ? stream - 3 : find_string(line, KEY("stream"));
+	time = time ? time : find_string(line, KEY("time"));
 	if (time) {
 		read_date(wrapper, time, end, result);
 	}

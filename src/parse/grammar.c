@@ -65,14 +65,21 @@ static bool read_rule(struct rule *rule, json_t *source, struct failure *failure
 	const char *space = NULL;
 	json_t *marks = NULL;
 	json_error_t error;
-	if (json_unpack_ex(source, &error, JSON_STRICT, "{s:s s:s s?s s?s s?s s?s s?s s?s s?o s?o}",
+	if (json_unpack_ex(source, &error, JSON_STRICT, "{s:s s:s s?s s?s s?s s?s s?s s?s s?o s?o s?o}",
 	                   "name", &rule->name, "pattern", &rule->pattern, "prefix", &prefix, "role",
 	                   &role, "kind", &kind, "collector", &collector, "space", &space, "message",
-	                   &rule->message, "marks", &marks, "samples", &rule->samples)) {
+	                   &rule->message, "marks", &marks, "clues", &rule->clues, "samples",
+	                   &rule->samples)) {
 		return fail(failure, "%s", error.text);
 	}
 	if (!role && rule->dialects != 1U << DIALECT_NAMES) {
 		return fail(failure, "it has no \"role\"");
+	}
+	for (size_t i = 0;
+	     rule->clues && (!json_is_array(rule->clues) || i < json_array_size(rule->clues)); i++) {
+		if (!json_is_string(json_array_get(rule->clues, i))) {
+			return fail(failure, "\"clues\" must be an array of strings");
+		}
 	}
 	rule->role = choose("role", role, role_names, RULE_ROLE_COUNT, failure);
 	rule->space = choose("space", space, space_names, SPACE_COUNT, failure);

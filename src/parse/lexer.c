@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "parse/scan.h"
 #include "parse/shapes.h"
+#include "parse/sieve.h"
 
 struct lexer {
 	struct names *names;
@@ -14,6 +15,7 @@ struct lexer {
 	void *context;
 	struct date_memo dates;
 	struct buffer tidied;
+	struct sieve sieve;
 	struct scan scan;
 };
 
@@ -23,6 +25,7 @@ struct lexer *lexer_new(const struct grammar *grammar, struct names *names, stru
 	lexer->names = names;
 	lexer->failure = failure;
 	lexer->shapes = shapes_new();
+	sieve_build(&lexer->sieve, grammar);
 	lexer->scan.grammar = grammar;
 	lexer->scan.patterns = patterns_new(grammar, failure);
 
@@ -159,12 +162,15 @@ static const struct lexed *look_up(struct lexer *lexer, const struct line *line)
 __attribute__((noinline)) static const struct lexed *read_new_shape(struct lexer *lexer,
                                                                     struct line *line)
 {
-	const struct lexed *known_lexed = NULL;
-	if (!is_plain(line) && tidy(lexer, line) && (known_lexed = look_up(lexer, line))) {
-		return known_lexed;
-	}
+	static const struct lexed foreign = { 0 };
 	struct scan *scan = &lexer->scan;
 	scan->shape = shapes_make(lexer->shapes, line->text, line->length);
+	if (!sieve_passes(&lexer->sieve, scan->shape, line->length)) {
+		return &foreign;
+	}
+	if (!is_plain(line) && tidy(lexer, line)) {
+		return lexer_read(lexer, line);
+	}
 	scan->line = line->text;
 	scan->end = line->text + line->length;
 	scan->cacheable = true;

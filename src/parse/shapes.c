@@ -142,6 +142,7 @@ const char *shapes_make(struct shapes *shapes, const char *line, size_t length)
 	}
 	block last = without_digits(last_block(line, at, length));
 	memcpy(shapes->shape + at, &last, BLOCK);
+	memset(shapes->shape + at + BLOCK, 0, BLOCK);
 	shapes->length = length;
 	shapes->padded_length = at + BLOCK;
 	return shapes->shape;

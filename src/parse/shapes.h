@@ -12,7 +12,7 @@ void shapes_free(struct shapes *shapes);
 const struct lexed *shapes_find(struct shapes *shapes, const char *line, size_t length);
 /* What was just found will not be found again. */
 void shapes_retire_last(struct shapes *shapes);
-/* Returns the line's shape, and makes it the current one. */
+/* Returns the line's shape, padded with zeros, and makes it the current one. */
 const char *shapes_make(struct shapes *shapes, const char *line, size_t length);
 /* Returns a copy that holds until all is forgotten; if `findable`, it is the current shape's. */
 const struct lexed *shapes_keep(struct shapes *shapes, const struct lexed *lexed, bool findable);

@@ -84,7 +84,7 @@ static void start_pause(struct assembler *assembler, const struct token *token,
 	if (!unified_may_nest(assembler)) {
 		assembler_release(assembler);
 	}
-	if (record->started && record->event->name != token_name(token)) {
+	if (record->started && record->event->name != token_name(token) && !place->line->torn) {
 		assembler_lost(assembler, record->event);
 		event_reset(record->event, EVENT_PAUSE);
 	}

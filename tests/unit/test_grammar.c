@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include "parse/samples.h"
+#include "parse/sieve.h"
 
 static void every_rule_has_a_sample(void **state)
 {
@@ -31,6 +32,15 @@ static void no_built_in_rule_tells_digits_apart(void **state)
 	}
 }
 
+static void application_output_is_sieved_out(void **state)
+{
+	static struct sieve sieve;
+	static const char line[128] = "0000-00-00 00:00:00.000  INFO 0000 --- [nio-0000-exec-0] "
+	                              "c.e.Orders : GET /orders/00 took 0 ms";
+	sieve_build(&sieve, *state);
+	assert_false(sieve_passes(&sieve, line, strlen(line)));
+}
+
 static void lines_of_one_shape_keep_their_own_names(void **state)
 {
 	(void)state;
@@ -50,6 +60,7 @@ int main(void)
 		cmocka_unit_test(every_rule_has_a_sample),
 		cmocka_unit_test(every_sample_gives_its_values),
 		cmocka_unit_test(no_built_in_rule_tells_digits_apart),
+		cmocka_unit_test(application_output_is_sieved_out),
 		cmocka_unit_test(lines_of_one_shape_keep_their_own_names),
 	};
 	return cmocka_run_group_tests(tests, load_grammar, free_grammar);

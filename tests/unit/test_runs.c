@@ -3,7 +3,7 @@
 
 #define PAUSE(stamp, id, ms) \
 	"[" stamp "] GC(" #id ") Pause Young (Normal) (G1 Evacuation Pause) 50M->10M(256M) " #ms "ms" \
-	                                                                                         "\n"
+	"\n"
 
 static void assert_near(double value, double wanted)
 {
