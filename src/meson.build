@@ -119,7 +119,7 @@ cli_sources = files(
   'cli/timeline.c',
 )
 
-library = static_library('gcsift', library_sources, embedded_sources, dependencies: libraries)
+library = static_library('gcsift-core', library_sources, embedded_sources, dependencies: libraries)
 gcsift_library = declare_dependency(
   link_with: library,
   include_directories: '.',
