@@ -12,7 +12,6 @@ add_project_arguments(
   '-DGCSIFT_VERSION="@0@"'.format(meson.project_version()),
   compiler.get_supported_arguments(
     '-Wconversion',
-    '-Wdouble-promotion',
     '-Wformat=2',
     '-Wmissing-prototypes',
     '-Wpedantic',

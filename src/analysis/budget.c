@@ -124,8 +124,8 @@ void verdicts_check_budget(struct verdicts *verdicts, const struct summary *summ
 	check->reference = budget->limit;
 	check->relation = relation_names[budget->relation];
 	check->verdict = VERDICT_SKIPPED;
-	for (const struct analysed_run *run = summary->runs; run < summary->runs + summary->count;
-	     run++) {
+	for (const struct analysed_run *run = summary->runs;
+	     run != END_OF(summary->runs, summary->count); run++) {
 		enum verdict verdict = judge(budget, run);
 		double value = run->figures.value[budget->metric];
 		bool nearer =

@@ -95,7 +95,8 @@ static double length_in_units(const struct footing *footing, const struct figure
 static double median_over_runs(const struct summary *side, const struct footing *footing)
 {
 	struct sample sample = { memory_zeroed(side->count, sizeof(double)), 0 };
-	for (const struct analysed_run *run = side->runs; run < side->runs + side->count; run++) {
+	for (const struct analysed_run *run = side->runs; run != END_OF(side->runs, side->count);
+	     run++) {
 		double value = footing ? run->figures.value[METRIC_PAUSES_COUNT] /
 		                             length_in_units(footing, &run->figures)
 		                       : running_time(&run->figures);
@@ -129,7 +130,8 @@ static struct sample measure(const struct summary *side, const struct gated *gat
                              const struct footing *footing)
 {
 	struct sample sample = { memory_zeroed(side->count, sizeof(double)), 0 };
-	for (const struct analysed_run *run = side->runs; run < side->runs + side->count; run++) {
+	for (const struct analysed_run *run = side->runs; run != END_OF(side->runs, side->count);
+	     run++) {
 		double value = run->figures.value[gate->metric];
 		double length = length_in_units(footing, &run->figures);
 		if (gate->per_mille) {
@@ -299,7 +301,7 @@ void verdicts_check_baseline(struct verdicts *verdicts, const struct summary *ba
 		check->reference = sample_median(trial->baseline);
 		check->value = sample_median(trial->candidate);
 		check->change_pct =
-		    check->reference > 0 ? 100 * (check->value / check->reference - 1) : (double)NAN;
+		    check->reference > 0 ? 100 * (check->value / check->reference - 1) : NAN;
 		screen(check, trial, sides);
 		/* A metric that is zero in every run could not raise a false alarm. */
 		tested += check->verdict == VERDICT_PASS &&

@@ -62,7 +62,7 @@ void verdicts_check_findings(struct verdicts *verdicts, const struct summary *su
 		             -1);
 	}
 	for (const struct finding *finding = findings->items;
-	     finding < findings->items + findings->count; finding++) {
+	     finding != END_OF(findings->items, findings->count); finding++) {
 		if (finding->severity >= least) {
 			struct check *check = verdicts_add(
 			    verdicts, CHECK_FINDINGS, text_format("no %s", finding_names[finding->id]), -1);
@@ -94,9 +94,9 @@ void check_name_offenders(struct check *check, const struct run *run, double abo
 		return;
 	}
 	bool of_one_kind = group > METRIC_PAUSES_COUNT && group < METRIC_SAFEPOINTS_COUNT;
-	above = group >= 0 && metric - group > STATISTIC(TOTAL) ? above : (double)NAN;
+	above = group >= 0 && metric - group > STATISTIC(TOTAL) ? above : NAN;
 	for (const struct moment *moment = run->worst[list].moments;
-	     moment < run->worst[list].moments + run->worst[list].count; moment++) {
+	     moment != END_OF(run->worst[list].moments, run->worst[list].count); moment++) {
 		if (!of_one_kind || metric_of_kind(moment->kind) == group) {
 			offer(check, moment, above);
 		}

@@ -7,6 +7,8 @@
 
 #define UNKNOWN INT64_MIN
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* An empty list may be a null pointer, to which C does not allow adding even zero. */
+#define END_OF(items, count) ((count) ? (items) + (count) : (items))
 
 #define MICROSECOND INT64_C(1000)
 #define MILLISECOND INT64_C(1000000)

@@ -73,12 +73,12 @@ struct parser {
 };
 
 /* The index of `word` among those choices that have their bit in `allowed`. */
-static size_t choose(const char *word, const char *const *choices, size_t count, unsigned allowed,
-                     struct failure *failure)
+static unsigned choose(const char *word, const char *const *choices, size_t count, unsigned allowed,
+                       struct failure *failure)
 {
 	size_t index = text_index(choices, count, word);
 	if (index < count && allowed >> index & 1) {
-		return index;
+		return (unsigned)index;
 	}
 	struct buffer list = { 0 };
 	for (size_t i = 0; i < count; i++) {

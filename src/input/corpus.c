@@ -105,7 +105,7 @@ static bool read_reports(struct corpus *corpus, const struct sources *sources,
                          const struct reading *reading, struct failure *failure)
 {
 	for (struct source *source = sources->all;
-	     source < sources->all + sources->count && !failure->failed; source++) {
+	     source != END_OF(sources->all, sources->count) && !failure->failed; source++) {
 		if (source->content != CONTENT_REPORT) {
 			continue;
 		}
@@ -151,7 +151,8 @@ static bool account_for_files(const struct corpus *corpus, const struct plan *pl
                               const struct reading *reading, struct failure *failure)
 {
 	size_t skipped = 0;
-	for (const struct planned_file *file = plan->files; file < plan->files + plan->count; file++) {
+	for (const struct planned_file *file = plan->files; file != END_OF(plan->files, plan->count);
+	     file++) {
 		if (file->recognised || has_recognised_sibling(plan, file)) {
 			continue;
 		}

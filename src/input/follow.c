@@ -38,7 +38,8 @@ static void add_tail(struct follower *follower, const char *path, struct reader 
 static const struct planned_file *live_file(const struct plan *plan, int64_t family)
 {
 	const struct planned_file *live = NULL;
-	for (const struct planned_file *file = plan->files; file < plan->files + plan->count; file++) {
+	for (const struct planned_file *file = plan->files; file != END_OF(plan->files, plan->count);
+	     file++) {
 		const struct source *source = file->source;
 		if (file->family == family && !known(source->spooled_at) && source->descriptor < 0 &&
 		    !rotation_is_compressed(source->name) &&
@@ -56,7 +57,8 @@ static void catch_up(struct follower *follower, const struct sources *sources, s
 	const struct planned_file *live = live_file(plan, family);
 	struct reader *reader = add_reader(follower);
 	reader->ledger.run_count = follower->run_count;
-	for (struct planned_file *file = plan->files; file < plan->files + plan->count; file++) {
+	for (struct planned_file *file = plan->files; file != END_OF(plan->files, plan->count);
+	     file++) {
 		if (file->family != family) {
 			continue;
 		}
@@ -109,7 +111,7 @@ static void start(struct follower *follower, const char *const *paths, size_t co
 	struct plan plan;
 	plan_make(&plan, &sources, follower->reading->grammar);
 	for (const struct planned_file *file = plan.files;
-	     file < plan.files + plan.count && !follower->failure->failed; file++) {
+	     file != END_OF(plan.files, plan.count) && !follower->failure->failed; file++) {
 		bool wanted = file->source->named || file->head || plan.count == 1 || !file->source->size;
 		if (wanted && !file->recognised) {
 			catch_up(follower, &sources, &plan, file->family);
@@ -138,7 +140,8 @@ static void collect(const struct follower *follower, struct run_list *stretches,
 static bool poll_all(struct follower *follower, bool ticks)
 {
 	bool progressed = false;
-	for (struct tail *tail = follower->tails; tail < follower->tails + follower->count; tail++) {
+	for (struct tail *tail = follower->tails; tail != END_OF(follower->tails, follower->count);
+	     tail++) {
 		tail->reader->ledger.run_count = follower->run_count;
 		progressed |= tail_poll(tail);
 		if (ticks) {

@@ -89,7 +89,8 @@ static bool read_batch(struct worker *worker, struct batch *batch)
 	batch->first_stretch = ledger->stretches.count;
 	ledger->charts_left = worker->job->count <= CHARTED ? CHARTED : 0;
 	reader->intake = (struct intake){ 0 };
-	for (struct planned_file *file = batch->files; file < batch->files + batch->count; file++) {
+	for (struct planned_file *file = batch->files; file != END_OF(batch->files, batch->count);
+	     file++) {
 		logs_cross_into(reader, file);
 		reader_catch_up(reader);
 		int64_t signs = ledger->signs_of_gc;
@@ -138,7 +139,8 @@ static void tick(void *context)
 
 static void divide(struct job *job, struct plan *plan)
 {
-	for (struct planned_file *file = plan->files; file < plan->files + plan->count; file++) {
+	for (struct planned_file *file = plan->files; file != END_OF(plan->files, plan->count);
+	     file++) {
 		if (file->begins_batch || !job->count) {
 			APPEND(job->batches, job->count, (struct batch){ .files = file });
 		}
@@ -149,7 +151,8 @@ static void divide(struct job *job, struct plan *plan)
 
 static void gather(struct corpus *corpus, const struct job *job)
 {
-	for (const struct batch *batch = job->batches; batch < job->batches + job->count; batch++) {
+	for (const struct batch *batch = job->batches; batch != END_OF(job->batches, job->count);
+	     batch++) {
 		struct run **stretches = batch->worker->reader->ledger.stretches.runs;
 		for (size_t i = batch->first_stretch; i < batch->end_stretch; i++) {
 			run_list_add(&corpus->runs, stretches[i]);

@@ -231,7 +231,8 @@ void plan_make(struct plan *plan, const struct sources *sources, const struct gr
 	struct candidate *candidates = NULL;
 	size_t count = 0;
 	*plan = (struct plan){ 0 };
-	for (struct source *source = sources->all; source < sources->all + sources->count; source++) {
+	for (struct source *source = sources->all; source != END_OF(sources->all, sources->count);
+	     source++) {
 		if (source->content == CONTENT_TEXT) {
 			APPEND(candidates, count,
 			       (struct candidate){ .file = { source, plan_family(source->stem) },
@@ -245,7 +246,7 @@ void plan_make(struct plan *plan, const struct sources *sources, const struct gr
 		memory_sort(candidates, count, sizeof *candidates, by_reading_order);
 	}
 	size_t group = SIZE_MAX;
-	for (struct candidate *next = candidates; next < candidates + count; next++) {
+	for (struct candidate *next = candidates; next != END_OF(candidates, count); next++) {
 		const struct run *head = next->file.head;
 		if (next->is_copy) {
 			APPEND(plan->copies, plan->copy_count, next->file.source);

@@ -101,14 +101,13 @@ static void compute_throughput(const struct run *run, double *figure)
 	for (size_t i = 0; i < COUNT_OF(utilization_windows); i++) {
 		double window = (double)utilization_windows[i];
 		int64_t most = paused > 0 ? value[R_PAUSED_1S + i] : 0;
-		figure[METRIC_WORST_1S + i] =
-		    span >= window ? 100 * (1 - real_of(most) / window) : (double)NAN;
+		figure[METRIC_WORST_1S + i] = span >= window ? 100 * (1 - real_of(most) / window) : NAN;
 	}
 }
 
 static double per_second(int64_t bytes, int64_t ns)
 {
-	return ns > 0 ? round(real_of(bytes) * SECOND / (double)ns) : (double)NAN;
+	return ns > 0 ? round(real_of(bytes) * SECOND / (double)ns) : NAN;
 }
 
 void figures_compute_totals(const struct run *run, struct figures *figures)

@@ -81,7 +81,8 @@ json_t *saved_intake(const struct intake *intake)
 static json_t *tally_to_json(const struct tally *tally)
 {
 	json_t *rows = json_array();
-	for (const struct tally_row *row = tally->rows; row < tally->rows + tally->count; row++) {
+	for (const struct tally_row *row = tally->rows; row != END_OF(tally->rows, tally->count);
+	     row++) {
 		json_t *object = json_pack("{s:s s:I}", "name", row->name, "count", (json_int_t)row->count);
 		saved_set(object, "total", UNIT_MS, row->total_ns);
 		saved_set(object, "max", UNIT_MS, row->max_ns);

@@ -35,7 +35,7 @@ static double plain_value(const struct step *point, enum step_value column)
 static double rate_value(const struct step *point, enum step_value column)
 {
 	int64_t span = point->value[S_ALLOCATION_SPAN];
-	return span > 0 ? real_of(point->value[column]) * SECOND / (double)span : (double)NAN;
+	return span > 0 ? real_of(point->value[column]) * SECOND / (double)span : NAN;
 }
 
 /* A mark on the very edge would be cut in half. */
@@ -105,7 +105,7 @@ static bool open_chart(struct chart *chart, const char *title, enum unit unit, d
 static void close_chart(const struct chart *chart)
 {
 	const struct series *series = &chart->run->series;
-	for (const struct step *point = series->points; point < series->points + series->count;
+	for (const struct step *point = series->points; point != END_OF(series->points, series->count);
 	     point++) {
 		if (known(point->value[S_GAP_FROM])) {
 			int from = x_at(chart->run, (double)point->value[S_GAP_FROM]);
@@ -132,7 +132,8 @@ static void draw(const struct chart *chart, enum step_value column, enum shape s
 	        "<path class=\"%s %s\" fill=\"none\" stroke=\"gray\" "
 	        "vector-effect=\"non-scaling-stroke\" d=\"",
 	        shapes[shape], class);
-	for (const struct step *point = chart->points; point < chart->points + chart->count; point++) {
+	for (const struct step *point = chart->points; point != END_OF(chart->points, chart->count);
+	     point++) {
 		double value = chart->value(point, column);
 		if (isnan(value) || (only && point->value[S_WORST_KIND] != only)) {
 			continue;
@@ -237,7 +238,8 @@ static void write_tips(const struct chart *chart)
 	} parts[] = { { S_HEAP_PEAK, "peak" },    { S_HEAP_AFTER, "after GC" },
 		          { S_LIVE, "live set" },     { S_PAUSE_COUNT, "pauses" },
 		          { S_PAUSE_MAX, "longest" }, { S_STALL_MAX, "longest stall" } };
-	for (const struct step *point = chart->points; point < chart->points + chart->count; point++) {
+	for (const struct step *point = chart->points; point != END_OF(chart->points, chart->count);
+	     point++) {
 		fprintf(chart->out, "%d", x_of(chart, point));
 		for (size_t i = 0; i < COUNT_OF(parts); i++) {
 			int64_t value = point->value[parts[i].column];

@@ -40,8 +40,8 @@ static struct grid baseline_grid(const struct verdicts *verdicts)
 {
 	struct grid grid = { NULL, "lrrrrl" };
 	GRID_ROW(&grid, "Metric", "baseline", "candidate", "change", "would catch", "verdict");
-	for (const struct check *check = verdicts->checks; check < verdicts->checks + verdicts->count;
-	     check++) {
+	for (const struct check *check = verdicts->checks;
+	     check != END_OF(verdicts->checks, verdicts->count); check++) {
 		if (check->type == CHECK_BASELINE) {
 			GRID_ROW(&grid, check->name, value_text(check, check->reference).text,
 			         value_text(check, check->value).text, format_change(check->change_pct).text);
@@ -56,8 +56,8 @@ static struct grid budget_grid(const struct verdicts *verdicts)
 {
 	struct grid grid = { NULL, "lrl" };
 	GRID_ROW(&grid, "Check", "actual", "verdict");
-	for (const struct check *check = verdicts->checks; check < verdicts->checks + verdicts->count;
-	     check++) {
+	for (const struct check *check = verdicts->checks;
+	     check != END_OF(verdicts->checks, verdicts->count); check++) {
 		if (check->type != CHECK_BASELINE) {
 			GRID_ROW(&grid, check->name, value_text(check, check->value).text,
 			         verdict_words[check->verdict]);
@@ -95,8 +95,8 @@ static bool named_before(const struct verdicts *verdicts, const struct check *ch
 static void each_remark(const struct verdicts *verdicts, const struct summary *summary,
                         void (*write)(FILE *, int, char *), FILE *out)
 {
-	for (const struct check *check = verdicts->checks; check < verdicts->checks + verdicts->count;
-	     check++) {
+	for (const struct check *check = verdicts->checks;
+	     check != END_OF(verdicts->checks, verdicts->count); check++) {
 		size_t offenders = named_before(verdicts, check) ? 0 : check->offender_count;
 		if (check->detail || offenders) {
 			write(out, 0,
@@ -176,8 +176,8 @@ static json_t *check_to_json(const struct check *check)
 	    check_type_names[check->type], "name", check->name, "verdict",
 	    verdict_names[check->verdict], "metric",
 	    check->metric < 0 ? NULL : metrics[check->metric].name, "unit", *suffix ? suffix + 1 : NULL,
-	    "limit", saved_number(unit, is_budget ? check->reference : (double)NAN), "baseline",
-	    saved_number(unit, is_budget ? (double)NAN : check->reference), "candidate",
+	    "limit", saved_number(unit, is_budget ? check->reference : NAN), "baseline",
+	    saved_number(unit, is_budget ? NAN : check->reference), "candidate",
 	    saved_number(unit, check->value), "change_pct", saved_number(UNIT_PCT, check->change_pct),
 	    "smallest_detectable_rise", saved_number(unit, check->smallest_caught), "p_value",
 	    saved_number(UNIT_PCT, check->p_value), "detail", check->detail, "offenders", offenders);

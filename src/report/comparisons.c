@@ -31,7 +31,7 @@ static struct grid grid_of(const struct comparison *comparison, size_t first, si
 		grid_add(&grid, "change");
 	}
 	for (const struct comparison_row *row = comparison->rows;
-	     row < comparison->rows + comparison->row_count; row++) {
+	     row != END_OF(comparison->rows, comparison->row_count); row++) {
 		enum unit unit = metrics[row->metric].unit;
 		GRID_ROW(&grid, metrics[row->metric].name, unit_format(unit, row->cells[0].median).text);
 		for (size_t side = first; side < end; side++) {
@@ -63,7 +63,7 @@ static char *describe_uncertainty(const struct comparison *comparison)
 {
 	double confidence = NAN;
 	for (const struct comparison_row *row = comparison->rows;
-	     row < comparison->rows + comparison->row_count; row++) {
+	     row != END_OF(comparison->rows, comparison->row_count); row++) {
 		for (size_t side = 1; side < comparison->side_count; side++) {
 			confidence = fmin(confidence, row->cells[side].confidence_pct);
 		}
@@ -128,7 +128,7 @@ static json_t *row_to_json(const struct comparison_row *row, size_t side_count)
 	const struct metric *metric = &metrics[row->metric];
 	const char *suffix = unit_suffix(metric->unit);
 	json_t *cells = json_array();
-	for (const struct compared *cell = row->cells; cell < row->cells + side_count; cell++) {
+	for (const struct compared *cell = row->cells; cell != END_OF(row->cells, side_count); cell++) {
 		json_array_append_new(cells,
 		                      json_pack("{s:o s:o s:o s:o s:o}", "median",
 		                                saved_number(metric->unit, cell->median), "change_pct",

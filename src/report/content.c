@@ -172,8 +172,8 @@ void content_each_finding(const struct summary *summary,
 		}
 		written[root->id] = true;
 		write(context, root, false);
-		for (const struct finding *next = findings->items; next < findings->items + findings->count;
-		     next++) {
+		for (const struct finding *next = findings->items;
+		     next != END_OF(findings->items, findings->count); next++) {
 			if (next != root && findings_root(findings, next) == root) {
 				write(context, next, true);
 			}

@@ -90,8 +90,8 @@ struct grid content_worst(const struct summary *summary, enum worst_list list)
 		GRID_ROW(&grid, "kind", "heap");
 	}
 	grid_add(&grid, "when and where");
-	for (const struct moment *moment = worst->moments; moment < worst->moments + worst->count;
-	     moment++) {
+	for (const struct moment *moment = worst->moments;
+	     moment != END_OF(worst->moments, worst->count); moment++) {
 		grid_add(&grid, format_time(moment->value[M_DURATION]).text);
 		grid_add_owned(&grid, moment_title(moment));
 		if (list == W_PAUSES) {

@@ -76,7 +76,7 @@ void readings_zero(struct readings *readings)
 		    (struct pause_readings){ .count = 0 * readings->pauses[kind].count };
 	}
 	for (size_t i = 0; i < SCALAR_SERIES; i++) {
-		readings->scalars[i] *= scalars[i].is_counter ? 0 : (double)NAN;
+		readings->scalars[i] *= scalars[i].is_counter ? 0 : NAN;
 	}
 }
 

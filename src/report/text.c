@@ -82,7 +82,7 @@ static void write_worst(const struct summary *summary, enum worst_list list, siz
 		fprintf(out, "\n%s\n", content_worst_titles[list]);
 	}
 	for (const struct moment *moment = worst->moments;
-	     moment < worst->moments + worst->count && most--; moment++) {
+	     moment != END_OF(worst->moments, worst->count) && most--; moment++) {
 		char *title = moment_title(moment);
 		char *label = text_format("%11s", format_time(moment->value[M_DURATION]).text);
 		struct quantity_text heap =
