@@ -11,7 +11,9 @@ RUNS = 20
 DRAWS = 300
 COMMON = ["-Xms400m", "-Xmx400m", "-Dseconds=4", "-Drate=1000", "-Dlive=40"]
 CMS = ["-XX:+UseConcMarkSweepGC", "-Xmn24m", "-XX:+PrintGCDetails"]
-VARIANTS = {"same": [], "twice-the-survivors": ["-Dkept=8"], "few-long": ["-Dchains=3"]}
+VARIANTS: dict[str, list[str]] = {
+    "same": [], "twice-the-survivors": ["-Dkept=8"], "few-long": ["-Dchains=3"],
+}
 
 
 def record(jvm: Jvm, folder: Path, flags: list[str], log_flag: str, variants: list[str]) -> None:

@@ -58,10 +58,10 @@ def cri(line: str) -> str:
     return f"{STAMP} stdout F {line}"
 
 
-def amid_application_output(line: str, chance: random.Random = random.Random(1)) -> str:
+def amid_application_output(line: str) -> str:
     """No two of these lines have the same shape."""
-    request = f"trace={chance.getrandbits(64):016x} GET /orders/{chance.getrandbits(20)}"
-    return f"2026-05-01 10:00:00.123 INFO [http-{chance.getrandbits(5)}] {request} 200\n{line}"
+    request = f"trace={random.getrandbits(64):016x} GET /orders/{random.getrandbits(20)}"
+    return f"2026-05-01 10:00:00.123 INFO [http-{random.getrandbits(5)}] {request} 200\n{line}"
 
 
 def rewritten(log: Path, change: Callable[[str], str]) -> Path:
@@ -161,6 +161,7 @@ def main() -> None:
     parser.add_argument("--logs", type=Path, default=Path("build/bench/speed"),
                         help="where logs are made and kept; any *.log put there is timed too")
     args = parser.parse_args()
+    random.seed(1)
     for home, logs in ((args.jdk, MODERN_LOGS), (args.jdk8, LEGACY_LOGS if args.jdk8 else {})):
         for name, flags in logs.items():
             make_log(Jvm(home, args.logs), args.logs / f"{name}.log", flags, args.mib * MIB)

@@ -9,8 +9,8 @@
 static const struct gated {
 	enum metric_id metric;
 	double tolerance_pct, lone_pct, floor;
-	int per_mille;         /* of a percentile */
-	int64_t fewest_pauses; /* for that percentile to mean anything */
+	int per_mille;     /* of a percentile */
+	int fewest_pauses; /* for that percentile to mean anything */
 } gated[] = {
 	{ METRIC_PAUSED, 8, 30, 0.05, 0, 0 },
 	{ METRIC_PAUSES_P50, 8, 35, 0.2e6, 500, 10 },
@@ -237,8 +237,7 @@ static void screen(struct check *check, const struct trial *trial,
 	const struct summary *lacking = trial->baseline.count < sides[0]->count ? sides[0] : sides[1];
 	if (fewest < (double)trial->gate->fewest_pauses) {
 		check->verdict = VERDICT_SKIPPED;
-		check->detail =
-		    text_format("needs %lld pauses a run", (long long)trial->gate->fewest_pauses);
+		check->detail = text_format("needs %d pauses a run", trial->gate->fewest_pauses);
 	} else if (trial->baseline.count < sides[0]->count ||
 	           trial->candidate.count < sides[1]->count) {
 		bool needs_clock = check->metric == METRIC_PAUSED && run_shows_pauses(lacking->total.run) &&

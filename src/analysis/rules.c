@@ -1,5 +1,6 @@
 /* One small rule for each finding. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "analysis/findings.h"
 #include "model/symptoms.h"
@@ -42,6 +43,15 @@ static enum severity failure(struct evidence *evidence, enum mark mark, const ch
 		return SEVERITY_NONE;
 	}
 	return worst_duration(evidence) >= CRITICAL_STOP_NS ? SEVERITY_CRITICAL : SEVERITY_WARNING;
+}
+
+static enum severity too_slow(struct evidence *evidence, enum mark mark, const char *subject,
+                              int64_t limit_ns)
+{
+	char *what = text_format("%s took %s or more", subject, format_time(limit_ns).text);
+	enum severity severity = failure(evidence, mark, what);
+	free(what);
+	return severity;
 }
 
 static enum severity heap_exhaustion(struct evidence *evidence)
@@ -230,8 +240,7 @@ static enum severity full_gc(struct evidence *evidence)
 
 static enum severity long_pause(struct evidence *evidence)
 {
-	_Static_assert(LONG_PAUSE_NS == 500 * MILLISECOND, "as the message says");
-	return failure(evidence, MARK_LONG, "A pause took 500 ms or more");
+	return too_slow(evidence, MARK_LONG, "A pause", LONG_PAUSE_NS);
 }
 
 static enum severity gc_overhead(struct evidence *evidence)
@@ -261,9 +270,8 @@ static enum severity gc_overhead(struct evidence *evidence)
 
 static enum severity slow_safepoint(struct evidence *evidence)
 {
-	_Static_assert(SLOW_SAFEPOINT_NS == 100 * MILLISECOND, "as the message says");
-	return failure(evidence, MARK_SLOW_TO_REACH,
-	               "Threads took 100 ms or more to stop for a safepoint");
+	return too_slow(evidence, MARK_SLOW_TO_REACH, "Stopping threads for a safepoint",
+	                SLOW_SAFEPOINT_NS);
 }
 
 static enum severity non_gc_safepoints(struct evidence *evidence)

@@ -94,7 +94,7 @@ static unsigned choose(const char *word, const char *const *choices, size_t coun
 static void parse_duration(const char *text, int64_t least, int64_t *ns, struct failure *failure)
 {
 	double value = 0;
-	if (!unit_parse(UNIT_S, text, &value) || value > 3650 * DAY) {
+	if (!unit_parse(UNIT_S, text, &value) || value > real_of(3650 * DAY)) {
 		fail(failure, "\"%s\" is not a duration such as 100ms, 10s or 1h30m", text);
 	} else if ((*ns = (int64_t)value) < least) {
 		fail(failure, "it has to be at least %s", format_time(least).text);

@@ -11,7 +11,7 @@ void series_start(struct series *series, size_t limit)
 
 static void widen(struct series *series)
 {
-	series->width_ns *= 2;
+	series->width_ns = value_max(MILLISECOND, 2 * series->width_ns);
 	size_t kept = 0;
 	for (size_t i = 0; i < series->count; i++) {
 		struct step *point = &series->points[i];

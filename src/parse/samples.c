@@ -84,7 +84,8 @@ static bool check_sample(struct lexer *lexer, struct patterns *patterns, const s
 	if (!patterns_match(patterns, rule, span_of(text), 0, &match)) {
 		return fail(failure, "the rule does not match it");
 	}
-	return check_values(&(struct token){ .meaning = rule->meaning }, NULL, sample, failure);
+	return check_values(&(struct token){ .meaning = rule->meaning }, &(struct line){ .text = text },
+	                    sample, failure);
 }
 
 bool samples_check(const struct grammar *grammar, bool users, struct failure *failure)

@@ -29,7 +29,7 @@ struct chart {
 
 static double plain_value(const struct step *point, enum step_value column)
 {
-	return real_of(point->value[column]) / (column == S_THROUGHPUT ? STEP_PERCENT : 1);
+	return real_of(point->value[column]) / (column == S_THROUGHPUT ? (double)STEP_PERCENT : 1);
 }
 
 static double rate_value(const struct step *point, enum step_value column)

@@ -150,7 +150,7 @@ void grid_write_markdown(struct grid *grid, FILE *out)
 void grid_write_html(struct grid *grid, FILE *out)
 {
 	size_t columns = strlen(grid->alignments);
-	if (grid->count > columns) {
+	if (columns && grid->count > columns) {
 		fprintf(out, "<section class=\"table\"><h2>%s</h2><table>\n", grid->title);
 		for (size_t i = 0; i < grid->count; i++) {
 			const char *tag = i < columns ? "th" : "td";

@@ -31,24 +31,24 @@ struct openmetrics {
 	struct failure *failure;
 };
 
-static void put(struct openmetrics *self, const void *bytes, size_t size, int64_t offset)
+static void put(struct openmetrics *openmetrics, const void *bytes, size_t size, int64_t offset)
 {
 	errno = ENOSPC;
-	if (pwrite(self->spool, bytes, size, offset) != (ssize_t)size) {
-		fail(self->failure, "cannot write a temporary file: %s", strerror(errno));
+	if (pwrite(openmetrics->spool, bytes, size, offset) != (ssize_t)size) {
+		fail(openmetrics->failure, "cannot write a temporary file: %s", strerror(errno));
 	}
 }
 
-static struct chain *chain_of(struct openmetrics *self, const struct run *run)
+static struct chain *chain_of(struct openmetrics *openmetrics, const struct run *run)
 {
 	uintptr_t address = (uintptr_t)run;
 	struct span key = { (const char *)&address, sizeof address };
-	struct chain *chain = map_get(&self->by_stretch, key);
+	struct chain *chain = map_get(&openmetrics->by_stretch, key);
 	if (!chain) {
 		chain = memory_zeroed(1, sizeof *chain);
 		*chain = (struct chain){ run->number, UNKNOWN, UNKNOWN, UNKNOWN, 0, run->source };
-		map_put(&self->by_stretch, key, chain);
-		APPEND(self->chains, self->count, chain);
+		map_put(&openmetrics->by_stretch, key, chain);
+		APPEND(openmetrics->chains, openmetrics->count, chain);
 	}
 	return chain;
 }
@@ -63,31 +63,33 @@ static void take_event(void *context, const struct run *run, const struct event 
 	}
 }
 
-static void append(struct openmetrics *self, struct chain *chain, const struct readings *readings)
+static void append(struct openmetrics *openmetrics, struct chain *chain,
+                   const struct readings *readings)
 {
 	if (known(chain->last)) {
-		put(self, &self->length, sizeof self->length, chain->last);
+		put(openmetrics, &openmetrics->length, sizeof openmetrics->length, chain->last);
 	}
-	put(self, &(struct record){ UNKNOWN, *readings }, sizeof(struct record), self->length);
-	chain->first = value_or(chain->first, self->length);
-	chain->last = self->length;
-	self->length += (int64_t)sizeof(struct record);
+	put(openmetrics, &(struct record){ UNKNOWN, *readings }, sizeof(struct record),
+	    openmetrics->length);
+	chain->first = value_or(chain->first, openmetrics->length);
+	chain->last = openmetrics->length;
+	openmetrics->length += (int64_t)sizeof(struct record);
 }
 
 static void take_step(void *context, const struct run *run, const struct step *step)
 {
-	struct openmetrics *self = context;
-	struct chain *chain = chain_of(self, run);
+	struct openmetrics *openmetrics = context;
+	struct chain *chain = chain_of(openmetrics, run);
 	int64_t begin = value_plus(step->value[S_AT], run->value[R_LAST_ORIGIN]);
 	if (!known(step->value[S_TIME]) || begin < 0) {
 		const char *flag = flag_for_dates(run);
-		fail(self->failure, "OpenMetrics needs dates, which %s lacks%s%s", run_label(run),
+		fail(openmetrics->failure, "OpenMetrics needs dates, which %s lacks%s%s", run_label(run),
 		     flag ? "; add " : "", flag ? flag : "");
 		return;
 	}
 	chain->span_ns += step->value[S_SPAN];
 	chain->now.time_ns =
-	    value_min(begin + step->value[S_SPAN], step->value[S_TIME] + self->step_ns);
+	    value_min(begin + step->value[S_SPAN], step->value[S_TIME] + openmetrics->step_ns);
 	readings_take(&chain->now, run, UNKNOWN);
 	chain->now.scalars[LOG_SECONDS_SERIES] = (double)chain->span_ns;
 	if (!known(chain->first)) {
@@ -95,19 +97,20 @@ static void take_step(void *context, const struct run *run, const struct step *s
 		struct readings zero = chain->now;
 		readings_zero(&zero);
 		chain->first_time = zero.time_ns = value_min(begin, chain->now.time_ns - MILLISECOND);
-		append(self, chain, &zero);
+		append(openmetrics, chain, &zero);
 	}
-	append(self, chain, &chain->now);
+	append(openmetrics, chain, &chain->now);
 }
 
 struct openmetrics *openmetrics_new(int spool, struct sink *sink, struct failure *failure)
 {
-	struct openmetrics *self = memory_zeroed(1, sizeof *self);
-	*self = (struct openmetrics){ .spool = spool, .step_ns = sink->step_ns, .failure = failure };
-	sink->context = self;
+	struct openmetrics *openmetrics = memory_zeroed(1, sizeof *openmetrics);
+	*openmetrics =
+	    (struct openmetrics){ .spool = spool, .step_ns = sink->step_ns, .failure = failure };
+	sink->context = openmetrics;
 	sink->event = take_event;
 	sink->step = take_step;
-	return self;
+	return openmetrics;
 }
 
 static int by_run_and_time(const void *left, const void *right)
@@ -126,11 +129,11 @@ struct pass {
 };
 
 /* Writes one series of one run, whose stretches begin at `index`; returns the next run's index. */
-static size_t write_series(struct openmetrics *self, size_t index, const struct pass *pass)
+static size_t write_series(struct openmetrics *openmetrics, size_t index, const struct pass *pass)
 {
-	const struct chain *first = self->chains[index];
+	const struct chain *first = openmetrics->chains[index];
 	struct buffer labels = exposition_labels(pass->labels);
-	if (self->chains[0]->run != self->chains[self->count - 1]->run) {
+	if (openmetrics->chains[0]->run != openmetrics->chains[openmetrics->count - 1]->run) {
 		buffer_format(&labels, "%srun=\"%" PRId64 "\"", labels.length ? "," : "", first->run);
 		if (first->source) {
 			buffer_add(&labels, span_of(",source="));
@@ -139,14 +142,16 @@ static size_t write_series(struct openmetrics *self, size_t index, const struct 
 	}
 	struct record record = { 0 };
 	int64_t last_ms = UNKNOWN;
-	for (; index < self->count && self->chains[index]->run == first->run; index++) {
+	for (; index < openmetrics->count && openmetrics->chains[index]->run == first->run; index++) {
 		struct readings earlier = record.readings;
-		for (int64_t offset = self->chains[index]->first; known(offset); offset = record.next) {
-			if (pread(self->spool, &record, sizeof record, offset) != (ssize_t)sizeof record) {
-				fail(self->failure, "cannot read a temporary file: %s", strerror(errno));
+		for (int64_t offset = openmetrics->chains[index]->first; known(offset);
+		     offset = record.next) {
+			if (pread(openmetrics->spool, &record, sizeof record, offset) !=
+			    (ssize_t)sizeof record) {
+				fail(openmetrics->failure, "cannot read a temporary file: %s", strerror(errno));
 				break;
 			}
-			if (self->chains[index] != first) {
+			if (openmetrics->chains[index] != first) {
 				readings_carry(&record.readings, &earlier);
 			}
 			/* Times have to rise. Where the wall clock was set back, only the last sample is kept.
@@ -164,23 +169,24 @@ static size_t write_series(struct openmetrics *self, size_t index, const struct 
 	return index;
 }
 
-void openmetrics_write(struct openmetrics *self, json_t *labels, int64_t unread_lines, FILE *out)
+void openmetrics_write(struct openmetrics *openmetrics, json_t *labels, int64_t unread_lines,
+                       FILE *out)
 {
-	memory_sort(self->chains, self->count, sizeof(struct chain *), by_run_and_time);
+	memory_sort(openmetrics->chains, openmetrics->count, sizeof(struct chain *), by_run_and_time);
 	struct readings last = { .time_ns = UNKNOWN };
 	for (size_t family = 0; family < FAMILY_COUNT; family++) {
 		bool any = false;
-		for (size_t i = 0; i < self->count; i++) {
-			any |= exposition_has(&self->chains[i]->now, family);
-			last.time_ns = value_max(last.time_ns, self->chains[i]->now.time_ns);
+		for (size_t i = 0; i < openmetrics->count; i++) {
+			any |= exposition_has(&openmetrics->chains[i]->now, family);
+			last.time_ns = value_max(last.time_ns, openmetrics->chains[i]->now.time_ns);
 		}
 		if (!any) {
 			continue;
 		}
 		exposition_write_heading(out, family, true);
 		for (enum kind kind = KIND_YOUNG; kind < (family ? KIND_YOUNG + 1 : KIND_COUNT); kind++) {
-			for (size_t i = 0; i < self->count;) {
-				i = write_series(self, i, &(struct pass){ family, kind, labels, out });
+			for (size_t i = 0; i < openmetrics->count;) {
+				i = write_series(openmetrics, i, &(struct pass){ family, kind, labels, out });
 			}
 		}
 	}
@@ -193,10 +199,10 @@ void openmetrics_write(struct openmetrics *self, json_t *labels, int64_t unread_
 	free(own.text);
 }
 
-void openmetrics_free(struct openmetrics *self)
+void openmetrics_free(struct openmetrics *openmetrics)
 {
-	map_clear(&self->by_stretch, free);
-	free(self->chains);
-	close(self->spool);
-	free(self);
+	map_clear(&openmetrics->by_stretch, free);
+	free(openmetrics->chains);
+	close(openmetrics->spool);
+	free(openmetrics);
 }

@@ -38,7 +38,8 @@ class Html(Case):
         command = ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
                    "--disable-background-networking", "--disable-component-update",
                    "--disable-sync", f"--user-data-dir={self.scratch}/profile", "--dump-dom",
-                   *["--no-sandbox"] * (os.geteuid() == 0), self.write("page.html", source).as_uri()]
+                   *["--no-sandbox"] * (os.geteuid() == 0),
+                   self.write("page.html", source).as_uri()]
         return subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
 
     def test_markup_in_a_cause_a_thread_and_a_file_name_stays_text(self):

@@ -62,7 +62,8 @@ class Prometheus(Case):
         for run in runs:
             series = f'{{run="{run["run"]}"}}'
             after = {"time": seconds(run["end_time"]) + 1}
-            count = wait_for(lambda: self.query(f"sum(gcsift_pause_seconds_count{series})", **after))
+            query = f"sum(gcsift_pause_seconds_count{series})"
+            count = wait_for(lambda: self.query(query, **after))
             self.assertEqual(count, [run["pauses"]["count"]])
             self.assertEqual(self.query(f"gcsift_allocated_bytes_total{series}", **after),
                              [run["allocation"]["total_bytes"]])

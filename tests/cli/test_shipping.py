@@ -50,7 +50,8 @@ FORMS = {
     "Docker": each(lambda line: docker(line + b"\n")),
     "Docker, split": each(lambda line: docker(line[:30]) + b"\n" + docker(line[30:] + b"\n")),
     "shipper's JSON": each(lambda line: json.dumps({"a": 1, "log": line.decode()}).encode()),
-    "journald JSON": each(lambda line: json.dumps({"_PID": "7", "MESSAGE": line.decode()}).encode()),
+    "journald JSON": each(
+        lambda line: json.dumps({"_PID": "7", "MESSAGE": line.decode()}).encode()),
     "CRI": prefixed(STAMP + b" stdout F "),
     "CRI, split by stderr": each(lambda line: b"%s stdout P %s\n%s stderr F oh\n%s stdout F %s"
                                  % (STAMP, line[:40], STAMP, STAMP, line[40:])),
@@ -189,7 +190,8 @@ class Shipping(Case):
         for name, data in packed.items():
             middle = len(data) // 2
             flipped = data[:middle] + bytes([data[middle] ^ 4]) + data[middle + 1:]
-            for damage, content in (("cut", data[:middle]), ("short", data[:-2]), ("flip", flipped)):
+            damaged = {"cut": data[:middle], "short": data[:-2], "flip": flipped}
+            for damage, content in damaged.items():
                 with self.subTest(form=name, damage=damage):
                     self.refused("broken.bin", self.write("broken.bin", content))
         tar = fixture(shutil.make_archive(self.scratch / "x", "tar", self.scratch / "set"))

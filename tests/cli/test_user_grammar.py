@@ -32,7 +32,8 @@ class UserGrammar(Case):
                                 {"text": "GC(0) Halt 1ms", "duration": "2ms"}]})):
             with self.subTest(words):
                 self.refused(words, "--grammar", self.grammar(**rule), "jdk8-cms.log")
-        self.refused("bad.json: line 2", "--grammar", self.write("bad.json", "{\n,"), "jdk8-cms.log")
+        self.refused("bad.json: line 2", "--grammar", self.write("bad.json", "{\n,"),
+                     "jdk8-cms.log")
         self.refused("nowhere.json", "--grammar", "nowhere.json", "jdk8-cms.log")
 
     def test_a_runaway_pattern_cannot_hang(self):
