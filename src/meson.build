@@ -101,6 +101,7 @@ library_sources = files(
   'report/markdown.c',
   'report/openmetrics.c',
   'report/rows.c',
+  'report/step_chart.c',
   'report/step_rows.c',
   'report/text.c',
 )

@@ -1,6 +1,5 @@
 #include "base/units.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -71,6 +70,26 @@ static int decimals_for_three_digits(double size)
 	return decimals;
 }
 
+/* In place of printf's "%.*f", which would double the time of a long text listing. */
+static char *put_fixed(char *out, double value, int decimals)
+{
+	double scaled = fabs(value);
+	for (int i = 0; i < decimals; i++) {
+		scaled *= 10;
+	}
+	char digits[24];
+	char *at = digits + sizeof digits - 1;
+	*at = '\0';
+	uint64_t left = (uint64_t)round(fmin(scaled, 1e19));
+	for (int place = -decimals; left || place <= 0; left /= 10) {
+		*--at = (char)('0' + left % 10);
+		if (++place == 0) {
+			*--at = '.';
+		}
+	}
+	return stpcpy(stpcpy(out, value < 0 ? "-" : ""), at);
+}
+
 struct quantity_text unit_format(enum unit unit, double value)
 {
 	struct quantity_text out = { "-" };
@@ -79,12 +98,11 @@ struct quantity_text unit_format(enum unit unit, double value)
 	}
 	double size = fabs(value);
 	if (unit == UNIT_COUNT) {
-		snprintf(out.text, sizeof out.text, "%.*f", value != floor(value), value);
+		put_fixed(out.text, value, value != floor(value));
 	} else if (unit == UNIT_PCT) {
 		/* 99.97% must not read as 100%. */
 		int nines = size > 99.9 && size < 100 ? decimals_for_three_digits(100 - size) - 2 : 0;
-		snprintf(out.text, sizeof out.text, "%.*f%%",
-		         nines ? nines : decimals_for_three_digits(size), value);
+		stpcpy(put_fixed(out.text, value, nines ? nines : decimals_for_three_digits(size)), "%");
 	} else {
 		const struct scale *scale = is_time(unit) ? times : sizes;
 		scale += is_time(unit) && size == 0 ? 3 : 0;
@@ -94,9 +112,9 @@ struct quantity_text unit_format(enum unit unit, double value)
 			scale++;
 		}
 		size /= (double)scale->factor;
-		snprintf(out.text, sizeof out.text, "%.*f %s%s",
-		         scale->factor == 1 ? 0 : decimals_for_three_digits(size), copysign(size, value),
-		         scale->word, unit == UNIT_BYTES_PER_S ? "/s" : "");
+		char *end = put_fixed(out.text, copysign(size, value),
+		                      scale->factor == 1 ? 0 : decimals_for_three_digits(size));
+		stpcpy(stpcpy(stpcpy(end, " "), scale->word), unit == UNIT_BYTES_PER_S ? "/s" : "");
 	}
 	return out;
 }

@@ -144,10 +144,10 @@ enum status command_check(const struct invocation *invocation)
 		return STATUS_DONE;
 	}
 	bool ready = gather_budgets(&budgets, options) &&
-	             input_set_open(&candidate, invocation, options->inputs, false) &&
+	             input_set_open(&candidate, invocation, options->inputs) &&
 	             input_set_summarise(&candidate);
 	if (ready && options->baselines.count) {
-		ready = input_set_open(&baseline, invocation, options->baselines, false) &&
+		ready = input_set_open(&baseline, invocation, options->baselines) &&
 		        input_set_summarise(&baseline) && input_sets_agree(&baseline, &candidate);
 	}
 	if (ready) {

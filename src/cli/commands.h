@@ -20,15 +20,13 @@ struct input_set {
 	struct waiting waiting;
 	struct sources sources;
 	struct reading reading;
-	struct corpus survey; /* a first pass, if one was needed or asked for */
 	struct corpus corpus;
 	json_t *labels; /* the saved reports' and the command line's */
 	struct summary summary;
 };
 
 /* The set has to be closed even after a failure. Adjust its reading between these two calls. */
-bool input_set_open(struct input_set *set, const struct invocation *invocation, struct words paths,
-                    bool surveys);
+bool input_set_open(struct input_set *set, const struct invocation *invocation, struct words paths);
 bool input_set_read(struct input_set *set);
 /* Reads, and builds the summary. */
 bool input_set_summarise(struct input_set *set);

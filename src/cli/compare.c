@@ -30,9 +30,8 @@ enum status command_compare(const struct invocation *invocation)
 	    fail(invocation->failure,
 	         "compare needs two or more inputs, each a log, a folder of runs or a saved report");
 	for (size_t i = 0; ready && i < inputs->count; i++) {
-		ready =
-		    input_set_open(&sets[i], invocation, (struct words){ &inputs->items[i], 1 }, false) &&
-		    input_set_summarise(&sets[i]) && input_sets_agree(&sets[i], &sets[0]);
+		ready = input_set_open(&sets[i], invocation, (struct words){ &inputs->items[i], 1 }) &&
+		        input_set_summarise(&sets[i]) && input_sets_agree(&sets[i], &sets[0]);
 		sides[i] = sets[i].summary;
 	}
 	if (ready) {

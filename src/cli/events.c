@@ -48,7 +48,7 @@ enum status command_events(const struct invocation *invocation)
 	struct failure *failure = invocation->failure;
 	struct listing listing = { invocation };
 	struct input_set set;
-	if (input_set_open(&set, invocation, options->inputs, false) &&
+	if (input_set_open(&set, invocation, options->inputs) &&
 	    output_open(&listing.output, options->output, options->follow, failure)) {
 		event_rows_open(&listing.table, options->format == FORMAT_CSV ? ROWS_CSV : ROWS_NDJSON,
 		                listing.output.stream);

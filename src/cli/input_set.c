@@ -85,19 +85,18 @@ static bool survey(struct input_set *set)
 		                       .progress = set->reading.progress };
 	struct failure *failure = set->invocation->failure;
 	struct window *window = &set->reading.recording.window;
-	if (!window_needs_survey(window)) {
-		reading.recording.window = *window;
-	}
-	return corpus_read(&set->survey, &set->sources, &reading, failure) &&
-	       has_runs(set, &set->survey) && window_settle(window, &set->survey.runs, failure);
+	struct corpus corpus = { 0 };
+	bool settled = corpus_read(&corpus, &set->sources, &reading, failure) &&
+	               has_runs(set, &corpus) && window_settle(window, &corpus.runs, failure);
+	corpus_free(&corpus);
+	return settled;
 }
 
-bool input_set_open(struct input_set *set, const struct invocation *invocation, struct words paths,
-                    bool surveys)
+bool input_set_open(struct input_set *set, const struct invocation *invocation, struct words paths)
 {
 	static const char *standard_input[] = { "-" };
 	const struct options *options = invocation->options;
-	surveys |= window_needs_survey(&options->window);
+	bool surveys = window_needs_survey(&options->window);
 	*set = (struct input_set){
 		.invocation = invocation,
 		.paths = paths.count ? paths : (struct words){ standard_input, 1 },
@@ -191,6 +190,6 @@ void input_set_close(struct input_set *set)
 	summary_free(&set->summary);
 	json_decref(set->labels);
 	corpus_free(&set->corpus);
-	corpus_free(&set->survey);
+
 	sources_free(&set->sources);
 }

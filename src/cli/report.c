@@ -64,7 +64,7 @@ enum status command_report(const struct invocation *invocation)
 	const struct options *options = invocation->options;
 	struct live_report live = { invocation, window_to_json(&options->window) };
 	struct input_set set;
-	if (input_set_open(&set, invocation, options->inputs, false)) {
+	if (input_set_open(&set, invocation, options->inputs)) {
 		struct recording *recording = &set.reading.recording;
 		if (options->format == FORMAT_HTML) {
 			recording->chart_points = HTML_CHART_POINTS;

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 #include "report/openmetrics.h"
+#include "report/step_chart.h"
 #include "report/step_rows.h"
 
 #define DEFAULT_STEP (10 * SECOND)
@@ -18,7 +19,7 @@ static void write_step(void *context, const struct run *run, const struct step *
 {
 	struct listing *listing = context;
 	if (listing->invocation->options->format == FORMAT_TEXT) {
-		step_chart_write(&listing->chart, run, step);
+		step_chart_add(&listing->chart, run, step);
 	} else {
 		step_rows_write(&listing->rows, run, step);
 	}
@@ -30,6 +31,9 @@ static void flush(void *context, const struct run_list *stretches, const struct 
 	struct listing *listing = context;
 	(void)stretches;
 	(void)intake;
+	if (!listing->chart.sink->step_grows) {
+		step_chart_flush(&listing->chart);
+	}
 	rows_flush(&listing->rows);
 	fflush(listing->output.stream);
 	output_check(&listing->output, listing->invocation->failure);
@@ -70,26 +74,6 @@ static void list_openmetrics(struct input_set *set, FILE *out)
 	}
 }
 
-/* The text chart takes its step and its scale from a first pass. */
-static void fit_chart(struct step_chart *chart, const struct input_set *set)
-{
-	const struct options *options = set->invocation->options;
-	const struct run_list *runs = &set->survey.runs;
-	int64_t span = UNKNOWN;
-	for (size_t i = 0; i < runs->count; i++) {
-		struct interval window = window_interval(&set->reading.recording.window, runs->runs[i]);
-		const int64_t *value = runs->runs[i]->value;
-		int64_t within =
-		    value_minus(value_min(window.to, value[R_END]), value_max(window.from, value[R_BEGIN]));
-		span = value_sum(span, value_not_negative(value_min(within, value[R_SPAN])));
-		chart->heap_scale =
-		    value_max(chart->heap_scale, value_max(value[R_HEAP_CAPACITY], value[R_HEAP_PEAK]));
-	}
-	chart->step_ns =
-	    value_or(options->step_ns,
-	             known(span) && options->format == FORMAT_TEXT ? step_to_fit(span) : DEFAULT_STEP);
-}
-
 static void list_steps(struct listing *listing, struct input_set *set)
 {
 	static const enum row_format row_formats[FORMAT_COUNT] = {
@@ -99,9 +83,11 @@ static void list_steps(struct listing *listing, struct input_set *set)
 	struct failure *failure = listing->invocation->failure;
 	FILE *out = listing->output.stream;
 	struct sink *sink = &set->reading.recording.sink;
-	listing->chart = (struct step_chart){ out, UNKNOWN, UNKNOWN };
-	fit_chart(&listing->chart, set);
-	*sink = (struct sink){ .step_ns = listing->chart.step_ns, .failure = failure };
+	bool fits = options->format == FORMAT_TEXT && !known(options->step_ns) && !options->follow;
+	listing->chart = (struct step_chart){ out, sink };
+	*sink = (struct sink){ .step_ns = value_or(options->step_ns, fits ? MILLISECOND : DEFAULT_STEP),
+		                   .step_grows = fits,
+		                   .failure = failure };
 	set->reading.progress = isatty(fileno(out)) ? NULL : set->reading.progress;
 	if (options->format == FORMAT_OPENMETRICS) {
 		list_openmetrics(set, out);
@@ -114,6 +100,7 @@ static void list_steps(struct listing *listing, struct input_set *set)
 	step_rows_open(&listing->rows, row_formats[options->format], out);
 	rows_close(&listing->rows,
 	           rows_add_labels(&listing->rows, options->labels, failure) && read_clocked(set));
+	step_chart_flush(&listing->chart);
 }
 
 enum status command_timeline(const struct invocation *invocation)
@@ -123,8 +110,7 @@ enum status command_timeline(const struct invocation *invocation)
 	struct input_set set;
 	bool streams =
 	    options->follow && options->format != FORMAT_OPENMETRICS && options->format != FORMAT_JSON;
-	if (input_set_open(&set, invocation, options->inputs,
-	                   options->format == FORMAT_TEXT && !options->follow) &&
+	if (input_set_open(&set, invocation, options->inputs) &&
 	    output_open(&listing.output, options->output, streams, invocation->failure)) {
 		list_steps(&listing, &set);
 	}

@@ -11,6 +11,7 @@ struct sink {
 	void (*event)(void *context, const struct run *run, const struct event *event);
 	void (*step)(void *context, const struct run *run, const struct step *step);
 	int64_t step_ns;
+	bool step_grows;               /* `step` itself widens step_ns as the input goes on */
 	const struct failure *failure; /* reading stops once this has failed; may be NULL */
 	/* Called a few times a second while the input is live. `stretches` is all there is so far. */
 	void (*tick)(void *context, const struct run_list *stretches, const struct intake *intake);

@@ -65,7 +65,8 @@ static void deliver(struct timeline *timeline, const struct sink *sink, const st
 bool timeline_advance(struct timeline *timeline, const struct sink *sink, const struct run *run,
                       int64_t at, struct failure *failure)
 {
-	if (at >= timeline->end && (at - timeline->end) / sink->step_ns > LIMIT_QUIET_STEPS) {
+	if (at >= timeline->end && !sink->step_grows &&
+	    (at - timeline->end) / sink->step_ns > LIMIT_QUIET_STEPS) {
 		return fail(failure,
 		            "the log is quiet for %s, more than the limit of %d steps; use a longer --step",
 		            format_time(at - timeline->end).text, LIMIT_QUIET_STEPS);

@@ -115,8 +115,7 @@ void event_write_text(const struct run *run, const struct event *event, FILE *ou
 	const int64_t *value = event->value;
 	struct date_text start = { "-" };
 	if (known(value[F_TIME])) {
-		start = date_local(value[F_TIME], value[F_ZONE]);
-		start.text[DATE_LENGTH - 1] = '\0';
+		start = date_local(value_sum(value[F_TIME], value[F_ZONE]), UNKNOWN);
 	} else if (known(value[F_UPTIME])) {
 		snprintf(start.text, sizeof start.text, "+%" PRId64 ".%03ds", value[F_UPTIME] / SECOND,
 		         (int)(value[F_UPTIME] % SECOND / MILLISECOND));

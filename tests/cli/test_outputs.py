@@ -59,6 +59,13 @@ class Rows(Case):
         self.assertEqual([(row["pause_count"], row["throughput_pct"]) for row in rows],
                          [(0, 100), (1, 50), (0, 0), (0, 0)])
 
+    def test_a_fitted_chart_is_the_chart_of_its_step(self):
+        for interval, step in ((0.02, "200ms"), (1, "10s"), (130, "30m"), (9000, "24h")):
+            log = g1_log([3 + i % 7 for i in range(150)], interval)
+            with self.subTest(step=step):
+                self.assertEqual(self.gcsift("timeline", stdin=log).stdout,
+                                 self.gcsift("timeline", "--step", step, stdin=log).stdout)
+
     def test_steps_line_up_with_the_wall_clock(self):
         output = self.gcsift("timeline", "--json", "--step", "1s", "jdk8-cms.log").stdout
         self.assertEqual({row["time"][-5:] for row in json.loads(output)}, {".000Z"})
