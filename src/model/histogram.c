@@ -62,10 +62,10 @@ static uint64_t *slot_of(const struct histogram *histogram, uint64_t key)
 	}
 }
 
-static void grow(struct histogram *histogram)
+static void grow(struct histogram *histogram, size_t capacity)
 {
 	struct histogram old = *histogram;
-	histogram->capacity = old.capacity ? old.capacity * 2 : 8;
+	histogram->capacity = capacity;
 	histogram->slots = memory_zeroed(histogram->capacity, sizeof(uint64_t));
 	for (size_t i = 0; i < old.capacity; i++) {
 		if (old.slots[i]) {
@@ -78,7 +78,7 @@ static void grow(struct histogram *histogram)
 static void count_key(struct histogram *histogram, uint64_t key, uint64_t count)
 {
 	if (histogram->used * 2 >= histogram->capacity) {
-		grow(histogram);
+		grow(histogram, histogram->capacity ? histogram->capacity * 2 : 8);
 	}
 	uint64_t *slot = slot_of(histogram, key);
 	histogram->used += !*slot;
@@ -111,6 +111,10 @@ void histogram_merge(struct histogram *into, const struct histogram *from)
 		return;
 	}
 	count_exactly(into, from);
+	/* Slots are in order of their hash, so they would pile up at the start of a smaller table. */
+	if (into->capacity < from->capacity) {
+		grow(into, from->capacity);
+	}
 	for (size_t i = 0; i < from->capacity; i++) {
 		if (from->slots[i]) {
 			count_key(into, from->slots[i] & KEY_MASK, from->slots[i] >> KEY_BITS);
