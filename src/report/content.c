@@ -95,8 +95,9 @@ struct quantity_text content_heap_change(int64_t before, int64_t after)
 {
 	struct quantity_text text = { "" };
 	if (known(before) && known(after)) {
-		snprintf(text.text, sizeof text.text, "%.13s -> %.13s", format_size(before).text,
-		         format_size(after).text);
+		/* No size is longer than "-8388608 TiB". */
+		stpcpy(stpcpy(stpcpy(text.text, format_size(before).text), " -> "),
+		       format_size(after).text);
 	}
 	return text;
 }

@@ -103,11 +103,30 @@ void event_rows_close(struct event_rows *table, bool finished)
 	names_free(&table->threads);
 }
 
-#define TEXT_COLUMNS "%3s %-23s %-11s %8s %20s %7s  %s"
+enum { TEXT_COLUMNS = 6 };
+
+/* No cell is longer than a date. A negative width aligns left. */
+static void write_columns(const char *const cells[TEXT_COLUMNS], const char *what, FILE *out)
+{
+	static const int widths[TEXT_COLUMNS] = { 3, -23, -11, 8, 20, 7 };
+	char line[TEXT_COLUMNS * sizeof(struct date_text)];
+	size_t end = 0;
+	memset(line, ' ', sizeof line);
+	for (size_t i = 0; i < TEXT_COLUMNS; i++) {
+		size_t length = strlen(cells[i]);
+		size_t width = (size_t)abs(widths[i]);
+		size_t padding = width > length ? width - length : 0;
+		memcpy(line + end + (widths[i] > 0 ? padding : 0), cells[i], length);
+		end += length + padding + 1;
+	}
+	fwrite(line, 1, end + 1, out);
+	fputs(what, out);
+}
 
 void event_write_heading(FILE *out)
 {
-	fprintf(out, TEXT_COLUMNS "\n", "run", "start", "type", "duration", "heap", "line", "what");
+	write_columns((const char *[]){ "run", "start", "type", "duration", "heap", "line" }, "what\n",
+	              out);
 }
 
 void event_write_text(const struct run *run, const struct event *event, FILE *out)
@@ -120,17 +139,20 @@ void event_write_text(const struct run *run, const struct event *event, FILE *ou
 		snprintf(start.text, sizeof start.text, "+%" PRId64 ".%03ds", value[F_UPTIME] / SECOND,
 		         (int)(value[F_UPTIME] % SECOND / MILLISECOND));
 	}
-	fprintf(out, TEXT_COLUMNS, unit_format(UNIT_COUNT, (double)run->number).text, start.text,
-	        event->type == EVENT_PAUSE ? kind_names[event->meaning.kind]
-	                                   : event_type_names[event->type],
-	        format_time(value[F_DURATION]).text,
-	        content_heap_change(value[F_HEAP_BEFORE], value[F_HEAP_AFTER]).text,
-	        unit_format(UNIT_COUNT, (double)event->line).text,
-	        event->name ? event->name->text : "-");
-	if (event->cause || event->thread.length) {
-		char *detail = text_printable(event->cause ? span_of(event->cause->text) : event->thread);
-		fprintf(out, " (%s)", detail);
-		free(detail);
+	write_columns(
+	    (const char *[]){ unit_format(UNIT_COUNT, (double)run->number).text, start.text,
+	                      event->type == EVENT_PAUSE ? kind_names[event->meaning.kind]
+	                                                 : event_type_names[event->type],
+	                      format_time(value[F_DURATION]).text,
+	                      content_heap_change(value[F_HEAP_BEFORE], value[F_HEAP_AFTER]).text,
+	                      unit_format(UNIT_COUNT, (double)event->line).text },
+	    event->name ? event->name->text : "-", out);
+	if (event->cause) {
+		fprintf(out, " (%s)", event->cause->text);
+	} else if (event->thread.length) {
+		char *thread = text_printable(event->thread);
+		fprintf(out, " (%s)", thread);
+		free(thread);
 	}
 	char *flags = list_marks(event->meaning.marks & LOGGED_MARKS);
 	if (flags) {
