@@ -152,13 +152,6 @@ struct date_text date_local(int64_t utc_ns, int64_t zone_ns)
 	return date;
 }
 
-struct date_text date_time_of_day(int64_t utc_ns, int64_t zone_ns)
-{
-	struct date_text time = { "" };
-	memcpy(time.text, date_local(utc_ns, zone_ns).text + 11, 8);
-	return time;
-}
-
 static int64_t read_clock(clockid_t clock)
 {
 	struct timespec now;

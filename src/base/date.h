@@ -37,8 +37,6 @@ struct date_text {
 struct date_text date_iso(int64_t utc_ns);
 /* "2026-05-01 12:00:02.994 +0200": the time in the log's zone, which may be unknown. */
 struct date_text date_local(int64_t utc_ns, int64_t zone_ns);
-/* Only "12:00:02". */
-struct date_text date_time_of_day(int64_t utc_ns, int64_t zone_ns);
 
 int64_t date_now(void);
 /* For measuring waits. */

@@ -32,8 +32,6 @@ bool input_set_read(struct input_set *set);
 bool input_set_summarise(struct input_set *set);
 /* Fails if the two were not cut by the same window, which only a saved report can bring about. */
 bool input_sets_agree(const struct input_set *one, const struct input_set *other);
-/* True if the input may keep us waiting: it is followed, or a pipe. */
-bool input_set_is_live(const struct input_set *set);
 /* For commands whose output has no place for it: says what could not be read. */
 void input_set_note_losses(const struct input_set *set);
 void input_set_close(struct input_set *set);

@@ -56,7 +56,8 @@ static bool is_regular(const char *path)
 	       S_ISREG(status.st_mode) || S_ISDIR(status.st_mode);
 }
 
-bool input_set_is_live(const struct input_set *set)
+/* True if the input may keep us waiting: it is followed, or a pipe. */
+static bool is_live(const struct input_set *set)
 {
 	return set->invocation->options->follow ||
 	       (set->paths.count == 1 && !is_regular(set->paths.items[0]));
@@ -118,7 +119,7 @@ bool input_set_open(struct input_set *set, const struct invocation *invocation, 
 		return fail(invocation->failure, "give a GC log, or pipe one in; see gcsift --help");
 	}
 	/* A gate must not pass on half its input. */
-	if (input_set_is_live(set) && options->command < COMMAND_CHECK) {
+	if (is_live(set) && options->command < COMMAND_CHECK) {
 		set->waiting.stop = terminal_catch_interrupt();
 	}
 	if (!keep_apart(set, options->output) || !keep_apart(set, options->junit)) {

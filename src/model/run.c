@@ -307,11 +307,24 @@ static void values_for_total(const struct run *run, int64_t *values)
 	}
 }
 
+static int by_end_time(const void *left, const void *right)
+{
+	const struct run *a = *(const struct run *const *)left;
+	const struct run *b = *(const struct run *const *)right;
+	int order = value_compare(a->value[R_END_TIME], b->value[R_END_TIME]);
+	return order ? order : value_compare(a->number, b->number);
+}
+
 struct run *run_total(struct run *const *runs, size_t count)
 {
 	struct run *total = run_new(0);
+	struct run **in_order = memory_zeroed(count, sizeof(struct run *));
 	for (size_t i = 0; i < count; i++) {
-		const struct run *run = runs[i];
+		in_order[i] = runs[i];
+	}
+	memory_sort(in_order, count, sizeof(struct run *), by_end_time);
+	for (size_t i = 0; i < count; i++) {
+		const struct run *run = in_order[i];
 		int64_t values[RUN_VALUE_COUNT];
 		values_for_total(run, values);
 		int64_t collector = total->value[R_COLLECTOR];
@@ -321,6 +334,7 @@ struct run *run_total(struct run *const *runs, size_t count)
 		merge(total, run, values);
 		total->version = i == 0 || text_same(total->version, run->version) ? run->version : NULL;
 	}
+	free(in_order);
 	return total;
 }
 

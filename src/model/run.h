@@ -164,7 +164,8 @@ void run_add_event(struct run *run, const struct event *event);
 void run_add_incident(struct run *run, enum mark mark, const struct incident *incident);
 /* Adds a later stretch of the same run, which is consumed. */
 void run_append(struct run *run, struct run *later);
-/* The sum of whole runs, without their charts. It borrows their names. */
+/* The sum of whole runs, without their charts. It borrows their names. Its last readings are those
+ * of the run that ended last or, without dates, was read last. */
 struct run *run_total(struct run *const *runs, size_t count);
 
 int64_t run_pause_count(const struct run *run);

@@ -26,7 +26,8 @@ static void finish_dialects(struct assembler *assembler)
 	assembler->times_seen = false;
 }
 
-void assembler_restart(struct assembler *assembler, enum beginning beginning)
+/* What follows does not continue what came before. */
+static void restart(struct assembler *assembler, enum beginning beginning)
 {
 	finish_dialects(assembler);
 	tracker_restart(&assembler->tracker, beginning);
@@ -87,7 +88,7 @@ int64_t assembler_keep_time(struct assembler *assembler, const struct stamp *sta
 {
 	struct tracker *tracker = &assembler->tracker;
 	if (tracker_breaks(tracker, stamp, id, order)) {
-		assembler_restart(assembler, BEGINS_MIDWAY);
+		restart(assembler, BEGINS_MIDWAY);
 	}
 	return clock_read(&tracker->clock, tracker->run, stamp, order);
 }
@@ -97,7 +98,7 @@ void assembler_see_banner(struct assembler *assembler, enum trait dialect)
 	if (!assembler->after_rotation) {
 		if (assembler->tracker.run->number ||
 		    run_has(assembler->tracker.run, TRAIT_LEGACY | TRAIT_UNIFIED)) {
-			assembler_restart(assembler, BEGINS_MIDWAY);
+			restart(assembler, BEGINS_MIDWAY);
 		}
 		tracker_jvm_started(&assembler->tracker);
 	}
@@ -252,7 +253,7 @@ static void take_rotation(struct assembler *assembler, const struct token *token
 	if (token->role == ROLE_FILE_OPENED) {
 		assembler_release(assembler);
 		if (!join_rotation_follows(run, time, number)) {
-			assembler_restart(assembler, BEGINS_WITH_FILE);
+			restart(assembler, BEGINS_WITH_FILE);
 			run = assembler->tracker.run;
 			run->value[R_OPENED_TIME] = time;
 			run->value[R_OPENED_NUMBER] = number;

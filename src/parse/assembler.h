@@ -32,8 +32,6 @@ void assembler_take(struct assembler *assembler, const struct line *line,
                     const struct lexed *lexed);
 /* The input is live and some time has passed: a pause held for two ticks is let go. */
 void assembler_tick(struct assembler *assembler);
-/* What follows does not continue what came before. */
-void assembler_restart(struct assembler *assembler, enum beginning beginning);
 void assembler_close(struct assembler *assembler);
 
 /* The rest is for the dialects. */

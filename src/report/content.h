@@ -29,10 +29,8 @@ struct grid content_facts(const struct summary *summary);
 
 struct grid content_pauses(const struct summary *summary);
 struct grid content_runs(const struct summary *summary, size_t most);
-struct grid content_tally(const struct summary *summary, enum table table);
 extern const char *const content_worst_titles[WORST_LIST_COUNT];
 struct grid content_worst(const struct summary *summary, enum worst_list list);
-struct grid content_ages(const struct summary *summary);
 /* Calls `write` for each tally, and for the ages. */
 void content_each_detail(const struct summary *summary, void (*write)(struct grid *grid, FILE *out),
                          FILE *out);

@@ -50,7 +50,7 @@ struct grid content_runs(const struct summary *summary, size_t most)
 	return grid;
 }
 
-struct grid content_tally(const struct summary *summary, enum table table)
+static struct grid tally_grid(const struct summary *summary, enum table table)
 {
 	static const char *const titles[TABLE_COUNT][2] = {
 		{ "Causes", "Cause" },
@@ -104,7 +104,7 @@ struct grid content_worst(const struct summary *summary, enum worst_list list)
 	return grid;
 }
 
-struct grid content_ages(const struct summary *summary)
+static struct grid ages_grid(const struct summary *summary)
 {
 	struct grid grid = { "Tenuring distribution", "rr" };
 	GRID_ROW(&grid, "Survivor age", "mean size");
@@ -122,9 +122,9 @@ void content_each_detail(const struct summary *summary, void (*write)(struct gri
 {
 	struct grid grid;
 	for (enum table table = 0; table < TABLE_COUNT; table++) {
-		grid = content_tally(summary, table);
+		grid = tally_grid(summary, table);
 		write(&grid, out);
 	}
-	grid = content_ages(summary);
+	grid = ages_grid(summary);
 	write(&grid, out);
 }

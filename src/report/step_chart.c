@@ -12,7 +12,7 @@ struct held_step {
 	struct step step;
 	int64_t run, zone;
 	char *label; /* on the first of a run's steps */
-	bool from_file;
+	bool has_source;
 };
 
 /* Each row's first step divides all that follow, so steps read at that width merge into any. */
@@ -73,7 +73,7 @@ static void write_headings(struct step_chart *chart, const struct held_step *hel
 		fputs(held->step.value[S_AT] == chart->next_at ? "" : "(gap in the log)\n", chart->out);
 		return;
 	}
-	if (chart->run || held->from_file) {
+	if (chart->run || held->has_source || chart->held[chart->held_count - 1].run != held->run) {
 		fprintf(chart->out, "run %" PRId64 ": ", held->run);
 		write_fitted(chart->out, held->label, SCREEN_COLUMNS - 12, ' ');
 		fputc('\n', chart->out);

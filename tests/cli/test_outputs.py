@@ -107,6 +107,11 @@ class SavedReports(Case):
         piped = self.report(stdin=b"".join(path.read_bytes() for path in saved))
         self.assertEqual({**piped, "runs": None}, together)
 
+    def test_the_last_heap_reading_is_the_latest_in_any_order(self):
+        saved = [self.save(f"{log}.json", log) for log in ("jdk8-cms.log", "jdk21-g1.log")]
+        for order in (saved, saved[::-1]):
+            self.assertEqual(self.report(*order)["heap"]["last_used_bytes"], 35 << 20)
+
     def test_reports_of_rotated_pieces_join_into_one_run(self):
         lines = fixture("jdk21-g1-oom.log").splitlines(keepends=True)
         saved = [self.save(f"{i}.json", self.write(f"gc.log.{i}", b"".join(part)))
