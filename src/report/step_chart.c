@@ -10,8 +10,8 @@ enum { BAR_WIDTH = 18, SCREEN_ROWS = 20, MOST_HELD = 4096 };
 
 struct held_step {
 	struct step step;
-	int64_t run, zone;
-	char *label; /* on the first of a run's steps */
+	int64_t run, zone, arrival;
+	char *label; /* at least on the first of a run's steps */
 	bool has_source;
 };
 
@@ -43,7 +43,9 @@ static void fit_step(struct step_chart *chart)
 void step_chart_add(struct step_chart *chart, const struct run *run, const struct step *step)
 {
 	const int64_t *value = step->value;
-	struct held_step held = { *step, run->number, run->value[R_LAST_ZONE], NULL, run->source };
+	struct held_step held = {
+		*step, run->number, run->value[R_LAST_ZONE], (int64_t)chart->held_count, NULL, run->source
+	};
 	if (!chart->held_count || chart->held[chart->held_count - 1].run != held.run) {
 		held.label = text_copy(span_of(run_label(run)));
 	}
@@ -137,12 +139,22 @@ static bool continues(const struct step_chart *chart, const struct held_step *ro
 	       row_start(chart, &next->step) == row_start(chart, &row->step);
 }
 
+/* The steps of JVMs that share an input arrive interleaved. */
+static int by_run(const void *left, const void *right)
+{
+	const struct held_step *a = left;
+	const struct held_step *b = right;
+	return a->run != b->run ? value_compare(a->run, b->run) : value_compare(a->arrival, b->arrival);
+}
+
 void step_chart_flush(struct step_chart *chart)
 {
+	memory_sort(chart->held, chart->held_count, sizeof *chart->held, by_run);
 	for (size_t i = 0; i < chart->held_count;) {
 		struct held_step *row = &chart->held[i++];
 		while (i < chart->held_count && continues(chart, row, &chart->held[i])) {
-			step_merge(&row->step, &chart->held[i++].step);
+			step_merge(&row->step, &chart->held[i].step);
+			free(chart->held[i++].label);
 		}
 		write_row(chart, row);
 		free(row->label);

@@ -66,6 +66,15 @@ class Rows(Case):
                 self.assertEqual(self.gcsift("timeline", stdin=log).stdout,
                                  self.gcsift("timeline", "--step", step, stdin=log).stdout)
 
+    def test_a_chart_keeps_each_interleaved_run_together(self):
+        lines = g1_log([4] * 300).splitlines(keepends=True)
+        pods = (b"[pod/a/app] ", b"[pod/b/app] ")
+        mixed = b"".join(pod + line for line in lines for pod in pods)
+        rows = self.gcsift("timeline", stdin=mixed).stdout.splitlines()[2:]
+        alone = self.gcsift("timeline", "--step", "1m", stdin=b"".join(lines)).stdout.splitlines()
+        self.assertEqual([row.rstrip() for row in rows],
+                         ["run 1: pod/a/app", *alone[2:], "run 2: pod/b/app", *alone[2:]])
+
     def test_steps_line_up_with_the_wall_clock(self):
         output = self.gcsift("timeline", "--json", "--step", "1s", "jdk8-cms.log").stdout
         self.assertEqual({row["time"][-5:] for row in json.loads(output)}, {".000Z"})
