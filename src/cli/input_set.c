@@ -191,6 +191,5 @@ void input_set_close(struct input_set *set)
 	summary_free(&set->summary);
 	json_decref(set->labels);
 	corpus_free(&set->corpus);
-
 	sources_free(&set->sources);
 }

@@ -7,7 +7,15 @@
 	X(DURATION) \
 	X(TIME) \
 	X(UPTIME) \
-	X(AT) X(ZONE) X(HEAP_BEFORE) X(HEAP_AFTER) X(HEAP_CAPACITY) X(USER) X(SYS) X(REAL) X(WORKERS)
+	X(AT) \
+	X(ZONE) \
+	X(HEAP_BEFORE) \
+	X(HEAP_AFTER) \
+	X(HEAP_CAPACITY) \
+	X(USER) \
+	X(SYS) \
+	X(REAL) \
+	X(WORKERS)
 
 #define X(id) M_##id,
 enum moment_value { MOMENT_FIELDS(X) MOMENT_VALUES };

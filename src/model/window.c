@@ -101,7 +101,6 @@ static bool settle_bound(struct bound *bound, const struct run_list *survey,
 			continue;
 		}
 		int64_t change = value_or(value[R_ZONE_CHANGE], value[R_END_TIME]);
-
 		find_passages(&passages, bound, (struct interval){ value[R_BEGIN_TIME], change },
 		              value[R_FIRST_ZONE]);
 		find_passages(&passages, bound, (struct interval){ change, value[R_END_TIME] },

@@ -10,7 +10,6 @@
 struct assembler {
 	struct tracker tracker;
 	struct intake *intake;
-
 	struct event *held, *spare;
 	bool holding;
 	int ticks_held;

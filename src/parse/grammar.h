@@ -70,8 +70,8 @@ struct rule {
 	unsigned dialects; /* bits */
 	bool from_user;
 	bool reads_digits; /* its pattern can tell one digit from another */
-	const json_t
-	    *clues; /* strings, one of which is in any line that it matters in; NULL for the prefix */
+	/* Strings, one of which is in any line that it matters in; NULL for the prefix. */
+	const json_t *clues;
 	const json_t *samples;
 };
 

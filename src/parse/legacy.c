@@ -124,8 +124,8 @@ static void open_record(struct assembler *assembler, const struct token *token,
 	if (legacy->open_records == 1 && known(place.at) && legacy->outer->value[F_AT] == place.at &&
 	    legacy->outer->line == line->number - 1 && !event_has(legacy->outer, MARK(HOLDS_PAUSE)) &&
 	    legacy->depth == 1) {
-		legacy->depth = legacy->open_records =
-		    0; /* a copier took half a line, and then all of it */
+		/* A copier took half a line, and then all of it. */
+		legacy->depth = legacy->open_records = 0;
 	}
 	if (!is_pause || !nests(legacy, line)) {
 		abandon(assembler, line);

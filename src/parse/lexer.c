@@ -28,7 +28,6 @@ struct lexer *lexer_new(const struct grammar *grammar, struct names *names, stru
 	sieve_build(&lexer->sieve, grammar);
 	lexer->scan.grammar = grammar;
 	lexer->scan.patterns = patterns_new(grammar, failure);
-
 	return lexer;
 }
 

@@ -79,7 +79,6 @@ static size_t place_of(const char *line, size_t length)
 {
 	lanes hash = { length, 0 };
 	size_t at = 0;
-
 	for (; at + BLOCK < length; at += BLOCK) {
 		hash = (hash << 3) + hash + (lanes)without_digits(load(line + at));
 	}
