@@ -11,7 +11,7 @@ mypy --strict --cache-dir "$1/mypy" bench
 shellcheck scripts/*.sh completions/gcsift.bash .ci/run
 zsh -n completions/gcsift.zsh
 fish --no-execute completions/gcsift.fish
-NODE_PATH=/usr/share/nodejs eslint --format unix src/report/page.js
-tsc --noEmit --allowJs --checkJs --strict --target es2019 --typeRoots /nonexistent src/report/page.js
+NODE_PATH=/usr/share/nodejs eslint --format unix src/report/html/page.js
+tsc --noEmit --allowJs --checkJs --strict --target es2019 --typeRoots /nonexistent src/report/html/page.js
 javac -Xlint:all -Werror -d "$1/java" bench/Churn.java
 mandoc -Tlint -Wwarning man/*

@@ -1,7 +1,7 @@
 embedded_sources = []
 foreach name, inputs : {
   'grammars': grammar_files,
-  'page': files('report/page.css', 'report/page.js'),
+  'page': files('report/html/page.css', 'report/html/page.js'),
 }
   embedded_sources += custom_target(
     input: inputs,
@@ -11,114 +11,18 @@ foreach name, inputs : {
   )
 endforeach
 
-library_sources = files(
-  'analysis/advice.c',
-  'analysis/budget.c',
-  'analysis/caveats.c',
-  'analysis/comparison.c',
-  'analysis/conditions.c',
-  'analysis/findings.c',
-  'analysis/gate.c',
-  'analysis/incident.c',
-  'analysis/leak.c',
-  'analysis/rank_test.c',
-  'analysis/rules.c',
-  'analysis/summary.c',
-  'analysis/verdicts.c',
-  'base/date.c',
-  'base/failure.c',
-  'base/map.c',
-  'base/memory.c',
-  'base/text.c',
-  'base/units.c',
-  'input/bytes.c',
-  'input/channels.c',
-  'input/corpus.c',
-  'input/follow.c',
-  'input/gzip.c',
-  'input/lines.c',
-  'input/logs.c',
-  'input/plan.c',
-  'input/reader.c',
-  'input/relay.c',
-  'input/rotation.c',
-  'input/sources.c',
-  'input/streams.c',
-  'input/tail.c',
-  'input/unpack.c',
-  'input/utf16.c',
-  'input/wrapper.c',
-  'model/clock.c',
-  'model/event.c',
-  'model/gc_ids.c',
-  'model/histogram.c',
-  'model/intake.c',
-  'model/join.c',
-  'model/metrics.c',
-  'model/moment.c',
-  'model/names.c',
-  'model/occupancy.c',
-  'model/run.c',
-  'model/saved_read.c',
-  'model/saved_write.c',
-  'model/series.c',
-  'model/step.c',
-  'model/symptoms.c',
-  'model/tally.c',
-  'model/timeline.c',
-  'model/tracker.c',
-  'model/utilization.c',
-  'model/window.c',
-  'parse/assembler.c',
-  'parse/g1.c',
-  'parse/grammar.c',
-  'parse/legacy.c',
-  'parse/lexer.c',
-  'parse/openj9.c',
-  'parse/pattern.c',
-  'parse/samples.c',
-  'parse/scan.c',
-  'parse/scan_legacy.c',
-  'parse/scan_openj9.c',
-  'parse/scan_unified.c',
-  'parse/shapes.c',
-  'parse/sieve.c',
-  'parse/slot.c',
-  'parse/token.c',
-  'parse/unified.c',
-  'parse/zgc.c',
-  'report/charts.c',
-  'report/checks.c',
-  'report/comparisons.c',
-  'report/content.c',
-  'report/content_tables.c',
-  'report/escape.c',
-  'report/event_rows.c',
-  'report/exposition.c',
-  'report/grid.c',
-  'report/html.c',
-  'report/json.c',
-  'report/markdown.c',
-  'report/openmetrics.c',
-  'report/rows.c',
-  'report/step_chart.c',
-  'report/step_rows.c',
-  'report/text.c',
-)
-
-cli_sources = files(
-  'cli/check.c',
-  'cli/compare.c',
-  'cli/events.c',
-  'cli/help.c',
-  'cli/input_set.c',
-  'cli/main.c',
-  'cli/options.c',
-  'cli/output.c',
-  'cli/report.c',
-  'cli/terminal.c',
-  'cli/timeline.c',
-)
+library_sources = []
+subdir('base')
+subdir('check')
+subdir('cli')
+subdir('diagnose')
+subdir('io')
+subdir('model')
+subdir('parse')
+subdir('pipeline')
+subdir('report')
+subdir('saved')
+subdir('track')
 
 library = static_library('gcsift-core', library_sources, embedded_sources, dependencies: libraries)
 gcsift_library = declare_dependency(

@@ -3,7 +3,7 @@
 #define COMMANDS_H
 #include "cli/options.h"
 #include "cli/output.h"
-#include "input/corpus.h"
+#include "pipeline/load.h"
 
 enum status { STATUS_DONE, STATUS_CHECK_FAILED, STATUS_ERROR, STATUS_CANNOT_TELL };
 

@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
-#include "report/event_rows.h"
+#include "report/rows/event_rows.h"
 
 struct listing {
 	const struct invocation *invocation;

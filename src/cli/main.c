@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "parse/samples.h"
+#include "parse/lex/rule_samples.h"
 
 static void *allocate_for_json(size_t size)
 {

@@ -5,7 +5,7 @@
 
 #include "base/date.h"
 #include "base/memory.h"
-#include "model/saved.h"
+#include "saved/saved.h"
 
 enum { MOST_THREADS = 64 };
 

@@ -1,8 +1,8 @@
 /* The command line. */
 #ifndef OPTIONS_H
 #define OPTIONS_H
-#include "analysis/gate.h"
-#include "model/window.h"
+#include "check/gate.h"
+#include "track/window.h"
 
 enum command {
 	COMMAND_REPORT,

@@ -2,9 +2,9 @@
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "report/openmetrics.h"
-#include "report/step_chart.h"
-#include "report/step_rows.h"
+#include "report/prometheus/openmetrics.h"
+#include "report/rows/step_chart.h"
+#include "report/rows/step_rows.h"
 
 #define DEFAULT_STEP (10 * SECOND)
 

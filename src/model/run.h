@@ -1,8 +1,8 @@
 /* All that is kept about one life of one JVM, or about a stretch of it, or the sum of several. */
 #ifndef RUN_H
 #define RUN_H
+#include "model/event_snapshot.h"
 #include "model/histogram.h"
-#include "model/moment.h"
 #include "model/series.h"
 #include "model/tally.h"
 

@@ -1,10 +1,10 @@
 /* The outcome of `check` as text, Markdown, JSON and JUnit XML. */
 #include <stdlib.h>
 
-#include "model/saved.h"
-#include "report/content.h"
 #include "report/escape.h"
 #include "report/render.h"
+#include "report/sections.h"
+#include "saved/saved.h"
 
 static const char *const verdict_words[VERDICT_COUNT] = { "skipped", "ok", "cannot tell", "FAIL" };
 static const char *const conclusions[VERDICT_COUNT] = { "", "Passed.", "Cannot tell.", "Failed." };

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "model/saved.h"
-#include "report/content.h"
 #include "report/escape.h"
 #include "report/render.h"
+#include "report/sections.h"
+#include "saved/saved.h"
 
 static char *change_text(const struct compared *cell)
 {

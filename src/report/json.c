@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "model/saved.h"
 #include "report/render.h"
+#include "saved/saved.h"
 
 /* With 15 digits, 0.1 does not print as 0.10000000000000001. */
 #define PRECISION JSON_REAL_PRECISION(15)

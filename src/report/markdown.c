@@ -1,9 +1,9 @@
 /* The report for a job summary, a ticket or a wiki. */
 #include <stdlib.h>
 
-#include "report/content.h"
 #include "report/escape.h"
 #include "report/render.h"
+#include "report/sections.h"
 
 enum { RUNS_LISTED = 20 };
 

@@ -3,7 +3,7 @@
 #define RENDER_H
 #include <stdio.h>
 
-#include "analysis/comparison.h"
+#include "check/comparison.h"
 
 struct style {
 	bool colour;

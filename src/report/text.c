@@ -1,8 +1,8 @@
 /* The report for a terminal. */
 #include <stdlib.h>
 
-#include "report/content.h"
 #include "report/render.h"
+#include "report/sections.h"
 
 enum {
 	LABEL_WIDTH = 13,

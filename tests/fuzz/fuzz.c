@@ -1,12 +1,12 @@
 /* libFuzzer's entry point. FUZZ_TARGET picks what the bytes are taken for; see scripts/fuzz.sh. */
 #include <unistd.h>
 
-#include "analysis/summary.h"
 #include "base/memory.h"
-#include "input/corpus.h"
-#include "report/event_rows.h"
+#include "diagnose/summary.h"
+#include "pipeline/load.h"
 #include "report/render.h"
-#include "report/step_rows.h"
+#include "report/rows/event_rows.h"
+#include "report/rows/step_rows.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

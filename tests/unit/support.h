@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "input/reader.h"
 #include "model/metrics.h"
+#include "pipeline/reader.h"
 
 /* Last, since it defines a macro named fail. */
 #include <cmocka.h>

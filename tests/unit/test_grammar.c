@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "parse/samples.h"
-#include "parse/sieve.h"
+#include "parse/lex/rule_samples.h"
+#include "parse/lex/sieve.h"
 
 static void every_rule_has_a_sample(void **state)
 {

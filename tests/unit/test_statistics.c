@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "analysis/rank_test.h"
 #include "base/memory.h"
+#include "check/rank_test.h"
 
 static int by_value(const void *a, const void *b)
 {

@@ -1,0 +1,149 @@
+/* Budgets: expressions such as "pauses.p99<50ms". */
+#include <stdlib.h>
+
+#include "check/verdicts.h"
+
+/* The longer spellings come first. */
+static const char *const relation_names[RELATION_COUNT] = { "<=", ">=", "==", "!=", "<", ">" };
+
+static bool parse_limit(struct budget *budget, const char *limit, struct failure *failure)
+{
+	const struct metric *metric = &metrics[budget->metric];
+	double bare = 0;
+	if (unit_parse(metric->unit, limit, &budget->limit)) {
+		return true;
+	}
+	if (metric->unit != UNIT_COUNT && unit_parse(UNIT_COUNT, limit, &bare)) {
+		return fail(failure, "%s needs a unit, as in %s", limit, unit_example(metric->unit));
+	}
+	return fail(failure, "\"%s\" is not a value for %s; write one like %s", limit, metric->name,
+	            unit_example(metric->unit));
+}
+
+bool budget_parse(struct span expression, struct budget *budget, struct failure *failure)
+{
+	*budget = (struct budget){ 0 };
+	size_t length = 0;
+	for (size_t i = 0; i < expression.length; i++) {
+		char c = expression.text[i];
+		bool between_digits = length && is_digit(budget->text[length - 1]) &&
+		                      i + 1 < expression.length && is_digit(expression.text[i + 1]);
+		if (length + 1 == sizeof budget->text) {
+			return fail(failure, "the expression is too long");
+		}
+		if ((unsigned char)c > ' ' || between_digits) {
+			budget->text[length++] = c;
+		}
+	}
+	const char *end = budget->text + length;
+	const char *at = budget->text + strcspn(budget->text, "<>=!");
+	const char *limit = NULL;
+	while (budget->relation < RELATION_COUNT &&
+	       !(limit = skip_word(at, end, relation_names[budget->relation]))) {
+		budget->relation++;
+	}
+	if (!limit) {
+		return fail(failure,
+		            "write a metric, one of < <= == != >= >, and a value, as in 'pauses.p99<50ms'");
+	}
+	char *name = text_copy(span_between(budget->text, at));
+	budget->metric = metric_find(name);
+	if (budget->metric < 0) {
+		fail(failure, "there is no metric \"%s\"; did you mean %s? (--list-metrics shows them all)",
+		     name, metric_nearest(name));
+	}
+	free(name);
+	return budget->metric >= 0 && parse_limit(budget, limit, failure);
+}
+
+static bool holds(const struct budget *budget, double value)
+{
+	/* Percentages are worked out in floating point. */
+	double difference = fabs(value - budget->limit) < 1e-9 ? 0 : value - budget->limit;
+	const bool by_relation[RELATION_COUNT] = {
+		difference <= 0, difference >= 0,  difference == 0,
+		difference != 0, (difference < 0), (difference > 0)
+	};
+	return by_relation[budget->relation];
+}
+
+static bool is_ceiling(const struct budget *budget)
+{
+	return budget->relation == LESS || budget->relation == LESS_OR_EQUAL;
+}
+
+static bool is_floor(const struct budget *budget)
+{
+	return budget->relation == GREATER || budget->relation == GREATER_OR_EQUAL;
+}
+
+static enum verdict judge(const struct budget *budget, const struct analysed_run *analysed)
+{
+	const double *figure = analysed->figures.value;
+	double value = figure[budget->metric];
+	int group = metric_group(budget->metric);
+	if (isnan(value)) {
+		/* Where the log shows that there was no such pause, none was too long. */
+		return group >= 0 && figure[group] == 0 && is_ceiling(budget) ? VERDICT_PASS
+		                                                              : VERDICT_UNKNOWN;
+	}
+	bool is_lower_bound =
+	    (budget->metric == METRIC_ALLOCATED || budget->metric == METRIC_ALLOCATION_RATE) &&
+	    analysed->run->value[R_ALLOCATION_QUALITY] == QUALITY_LOWER_BOUND;
+	if (is_lower_bound && value <= budget->limit && !(is_floor(budget) && holds(budget, value))) {
+		return VERDICT_UNKNOWN;
+	}
+	return holds(budget, value) ? VERDICT_PASS : VERDICT_FAIL;
+}
+
+static char *explain_unknown(const struct budget *budget, const struct analysed_run *analysed)
+{
+	const struct run *run = analysed->run;
+	int metric = budget->metric;
+	const char *flag = flag_for_details(run);
+	if (metric >= METRIC_SAFEPOINTS_COUNT && metric < METRIC_STALLS_COUNT) {
+		flag = flag_for_safepoints(run);
+	} else if (!known(run->value[R_SPAN]) &&
+	           (metric <= METRIC_LONGEST_STOP || metrics[metric].unit == UNIT_BYTES_PER_S)) {
+		flag = flag_for_uptime(run);
+	} else if (run_shows_pauses(run) && metric <= METRIC_STALLS_MAX) {
+		flag = NULL;
+	}
+	return text_format("%s gives %s %s%s%s", run_label(run),
+	                   isnan(analysed->figures.value[metric]) ? "no" : "only a lower bound of",
+	                   metrics[metric].name, flag ? "; try " : "", flag ? flag : "");
+}
+
+void verdicts_check_budget(struct verdicts *verdicts, const struct summary *summary,
+                           const struct budget *budget)
+{
+	struct check *check =
+	    verdicts_add(verdicts, CHECK_BUDGET, text_copy(span_of(budget->text)), budget->metric);
+	const struct analysed_run *worst = summary->runs;
+	size_t broken = 0;
+	check->reference = budget->limit;
+	check->relation = relation_names[budget->relation];
+	check->verdict = VERDICT_SKIPPED;
+	for (const struct analysed_run *run = summary->runs;
+	     run != END_OF(summary->runs, summary->count); run++) {
+		enum verdict verdict = judge(budget, run);
+		double value = run->figures.value[budget->metric];
+		bool nearer =
+		    isnan(check->value) || (is_floor(budget) ? value < check->value : value > check->value);
+		broken += verdict == VERDICT_FAIL;
+		if (verdict > check->verdict || (verdict == check->verdict && nearer)) {
+			check->verdict = verdict;
+			check->value = value;
+			worst = run;
+		}
+	}
+	if (check->verdict == VERDICT_UNKNOWN) {
+		check->detail = explain_unknown(budget, worst);
+	} else if (check->verdict == VERDICT_FAIL) {
+		check_name_offenders(check, worst->run, budget->limit);
+		if (summary->count > 1) {
+			check->detail = text_format("broken in %zu of %zu runs; worst in %s", broken,
+			                            summary->count, run_label(worst->run));
+		}
+	}
+}

@@ -1,0 +1,136 @@
+#include "check/verdicts.h"
+
+#include "base/memory.h"
+
+const char *const verdict_names[VERDICT_COUNT] = { "skipped", "pass", "unknown", "fail" };
+const char *const check_type_names[CHECK_TYPES] = { "budget", "baseline", "findings", "input" };
+
+struct check *verdicts_add(struct verdicts *verdicts, enum check_type type, char *name, int metric)
+{
+	APPEND(verdicts->checks, verdicts->count,
+	       (struct check){ .type = type,
+	                       .verdict = VERDICT_PASS,
+	                       .name = name,
+	                       .metric = metric,
+	                       .reference = NAN,
+	                       .value = NAN,
+	                       .change_pct = NAN,
+	                       .p_value = NAN,
+	                       .smallest_caught = NAN });
+	return &verdicts->checks[verdicts->count - 1];
+}
+
+static bool describe_doubt(const struct run *run, struct buffer *text)
+{
+	if (!run_is_complete(run)) {
+		buffer_format(text, "%s may have lost pauses: ", run_label(run));
+		describe_losses(run, text);
+	} else if (run->incidents[MARK_UNFINISHED]) {
+		char *place = moment_place(&run->incidents[MARK_UNFINISHED]->worst);
+		buffer_format(text, "the log ends inside a pause, at %s", place);
+		free(place);
+	} else if (!run_pause_count(run) && run_shows_pauses(run)) {
+		buffer_format(text, "%s holds no collection", run_label(run));
+	}
+	return text->length > 0;
+}
+
+void verdicts_check_input(struct verdicts *verdicts, const struct summary *summary,
+                          const char *side)
+{
+	struct buffer text = { 0 };
+	for (size_t i = 0; i < summary->count && !describe_doubt(summary->runs[i].run, &text); i++) {
+	}
+	if (!text.length && summary->intake->unread_shown) {
+		buffer_format(&text, "%s:%lld could not be read", summary->intake->unread[0].file,
+		              (long long)summary->intake->unread[0].line);
+	}
+	if (text.length) {
+		struct check *check =
+		    verdicts_add(verdicts, CHECK_INPUT, text_format("%s is whole", side), -1);
+		check->verdict = VERDICT_UNKNOWN;
+		check->detail = text.text;
+	}
+}
+
+void verdicts_check_findings(struct verdicts *verdicts, const struct summary *summary,
+                             enum severity least)
+{
+	const struct findings *findings = &summary->total.findings;
+	if (findings_severity(findings) < least) {
+		verdicts_add(verdicts, CHECK_FINDINGS, text_format("no %s finding", severity_names[least]),
+		             -1);
+	}
+	for (const struct finding *finding = findings->items;
+	     finding != END_OF(findings->items, findings->count); finding++) {
+		if (finding->severity >= least) {
+			struct check *check = verdicts_add(
+			    verdicts, CHECK_FINDINGS, text_format("no %s", finding_names[finding->id]), -1);
+			check->verdict = VERDICT_FAIL;
+			check->detail =
+			    text_format("%s: %s", severity_names[finding->severity], finding->message);
+			check->offenders[0] = finding->worst;
+			check->offender_count = finding->worst != NULL;
+		}
+	}
+}
+
+static void offer(struct check *check, const struct moment *moment, double above)
+{
+	if (check->offender_count < OFFENDERS_SHOWN && !((double)moment->value[M_DURATION] < above)) {
+		check->offenders[check->offender_count++] = moment;
+	}
+}
+
+void check_name_offenders(struct check *check, const struct run *run, double above)
+{
+	int metric = check->metric;
+	int group = metric_group(metric);
+	enum worst_list list = group == METRIC_STALLS_COUNT ? W_STALLS : W_PAUSES;
+	if (metric >= METRIC_SAFEPOINTS_COUNT && metric < METRIC_STALLS_COUNT) {
+		list = metric == METRIC_BEYOND_TOTAL ? W_SAFEPOINTS : W_REACH;
+		above = NAN;
+	} else if (metric == METRIC_DURATION || metric > METRIC_STALLS_MAX) {
+		return;
+	}
+	bool of_one_kind = group > METRIC_PAUSES_COUNT && group < METRIC_SAFEPOINTS_COUNT;
+	above = group >= 0 && metric - group > STATISTIC(TOTAL) ? above : NAN;
+	for (const struct moment *moment = run->worst[list].moments;
+	     moment != END_OF(run->worst[list].moments, run->worst[list].count); moment++) {
+		if (!of_one_kind || metric_of_kind(moment->kind) == group) {
+			offer(check, moment, above);
+		}
+	}
+	/* A short full pause is not among the worst, but is kept as the worst of its kind. */
+	static const enum mark marks[] = { MARK_FORCED_FULL, MARK_EXPLICIT, MARK_METASPACE,
+		                               MARK_DEGENERATED };
+	for (size_t i = 0; of_one_kind && !check->offender_count && i < COUNT_OF(marks); i++) {
+		const struct incident *incident = run->incidents[marks[i]];
+		if (incident && metric_of_kind(incident->worst.kind) == group) {
+			offer(check, &incident->worst, above);
+		}
+	}
+}
+
+enum verdict verdicts_overall(const struct verdicts *verdicts)
+{
+	enum verdict overall = VERDICT_SKIPPED;
+	for (size_t i = 0; i < verdicts->count; i++) {
+		overall = verdicts->checks[i].verdict > overall ? verdicts->checks[i].verdict : overall;
+	}
+	return overall == VERDICT_SKIPPED ? VERDICT_UNKNOWN : overall;
+}
+
+void verdicts_free(struct verdicts *verdicts)
+{
+	for (size_t i = 0; i < verdicts->count; i++) {
+		free(verdicts->checks[i].name);
+		free(verdicts->checks[i].detail);
+	}
+	for (size_t i = 0; i < verdicts->warning_count; i++) {
+		free(verdicts->warnings[i]);
+	}
+	free(verdicts->checks);
+	free(verdicts->warnings);
+	free(verdicts->method);
+}

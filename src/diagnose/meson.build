@@ -1,0 +1,9 @@
+library_sources += files(
+  'advice.c',
+  'caveats.c',
+  'findings.c',
+  'incident_view.c',
+  'judges.c',
+  'leak.c',
+  'summary.c',
+)

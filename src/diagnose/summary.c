@@ -1,0 +1,78 @@
+#include "diagnose/summary.h"
+
+#include "base/memory.h"
+
+static void sort_tables(struct run *run)
+{
+	for (size_t i = 0; i < TABLE_COUNT; i++) {
+		tally_sort(&run->tables[i]);
+	}
+}
+
+static int64_t longest(const struct run *run)
+{
+	int64_t most = 0;
+	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
+		most =
+		    value_max(most, run->worst[i].count ? run->worst[i].moments[0].value[M_DURATION] : 0);
+	}
+	return most;
+}
+
+static int by_trouble(const void *left, const void *right)
+{
+	const struct analysed_run *a = *(const struct analysed_run *const *)left;
+	const struct analysed_run *b = *(const struct analysed_run *const *)right;
+	int order = value_compare(value_max(findings_severity(&b->findings), SEVERITY_INFO),
+	                          value_max(findings_severity(&a->findings), SEVERITY_INFO));
+	order = order ? order : value_compare(longest(b->run), longest(a->run));
+	return order ? order : value_compare(a - b, 0);
+}
+
+void summary_build(struct summary *summary, const struct run_list *runs,
+                   const struct intake *intake, json_t *window, json_t *labels)
+{
+	*summary =
+	    (struct summary){ .runs = memory_zeroed(runs->count, sizeof *summary->runs),
+		                  .worst_first = memory_zeroed(runs->count, sizeof(struct analysed_run *)),
+		                  .count = runs->count,
+		                  .intake = intake,
+		                  .window = window,
+		                  .labels = labels };
+	for (size_t i = 0; i < runs->count; i++) {
+		struct analysed_run *analysed = &summary->runs[i];
+		sort_tables(runs->runs[i]);
+		analysed->run = runs->runs[i];
+		figures_compute(analysed->run, &analysed->figures);
+		analysed->findings = findings_of_run(analysed->run, &analysed->figures);
+		findings_merge(&summary->total.findings, &analysed->findings);
+		summary->worst_first[i] = analysed;
+	}
+	memory_sort(summary->worst_first, runs->count, sizeof(struct analysed_run *), by_trouble);
+	if (runs->count == 1) {
+		summary->total.run = runs->runs[0];
+		summary->total.figures = summary->runs[0].figures;
+	} else {
+		summary->total.run = summary->own_total = run_total(runs->runs, runs->count);
+		sort_tables(summary->own_total);
+		figures_compute(summary->total.run, &summary->total.figures);
+	}
+	summary->caveats = caveats_of(summary->total.run);
+	if (json_is_string(json_object_get(window, "around"))) {
+		summary->incident = incident_view_of(summary);
+	}
+}
+
+void summary_free(struct summary *summary)
+{
+	for (size_t i = 0; i < summary->count; i++) {
+		findings_free(&summary->runs[i].findings);
+	}
+	findings_free(&summary->total.findings);
+	caveats_free(&summary->caveats);
+	run_free(summary->own_total);
+	free(summary->incident.explanation);
+	free(summary->incident.usual);
+	free(summary->worst_first);
+	free(summary->runs);
+}

@@ -1,0 +1,21 @@
+/* How much input there was, and what in it could not be read. */
+#ifndef INPUT_COUNTS_H
+#define INPUT_COUNTS_H
+#include "base/text.h"
+
+enum { UNREAD_SHOWN = 5, UNREAD_EXCERPT_BYTES = 160 };
+
+/* A zeroed intake is empty. */
+struct intake {
+	int64_t files, bytes, lines, unread_lines;
+	struct unread_line {
+		const char *file; /* not owned */
+		int64_t line;
+		char text[UNREAD_EXCERPT_BYTES + 1];
+	} unread[UNREAD_SHOWN];
+	size_t unread_shown;
+};
+
+void intake_add_unread(struct intake *intake, const char *file, int64_t line, struct span text);
+void intake_merge(struct intake *into, const struct intake *from);
+#endif

@@ -1,0 +1,19 @@
+/* The assembler of each dialect. Its state is one block for free(), once it has been finished. */
+#ifndef DIALECTS_H
+#define DIALECTS_H
+#include "parse/assemble/assembler.h"
+
+void unified_take(struct assembler *assembler, const struct line *line, const struct lexed *lexed);
+void unified_finish(struct assembler *assembler);
+/* True if the held pause may turn out to lie inside one that has not ended yet. */
+bool unified_may_nest(const struct assembler *assembler);
+
+void legacy_take(struct assembler *assembler, const struct line *line, const struct lexed *lexed);
+void legacy_finish(struct assembler *assembler);
+
+void openj9_take(struct assembler *assembler, const struct line *line, const struct lexed *lexed);
+void openj9_finish(struct assembler *assembler);
+
+/* The cycle roles, which only ZGC has. Its state is one block for free(). */
+void zgc_take(struct assembler *assembler, const struct token *token, const struct place *place);
+#endif

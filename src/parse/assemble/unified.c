@@ -1,0 +1,335 @@
+/* Unified logs: a pause's lines share a GC id, and several ids can be open at once. */
+#include "base/limits.h"
+#include "base/memory.h"
+#include "parse/assemble/dialects.h"
+
+/* Details may come for ids that never have a pause; only the latest few are kept. */
+enum { UNSTARTED_KEPT = 3 };
+/* A pause that has not ended by the time this many others have, never will. */
+enum { MOST_OUTLIVED = 3 };
+
+struct record {
+	int64_t id;
+	bool started; /* its gc,start line was seen */
+	int outlived;
+	struct event *event;
+};
+
+struct unified {
+	uint8_t decorators; /* of the JVM's lines; the application's may have brackets too */
+	size_t count;       /* entries past this keep their event's memory for reuse */
+	struct record records[LIMIT_OPEN_IDS];
+};
+
+static struct record *find_record(struct unified *unified, int64_t id)
+{
+	for (size_t i = unified->count; i-- > 0;) {
+		if (unified->records[i].id == id) {
+			return &unified->records[i];
+		}
+	}
+	return NULL;
+}
+
+static void remove_record(struct unified *unified, struct record *record)
+{
+	struct record removed = *record;
+	struct record *last = &unified->records[--unified->count];
+	for (; record < last; record++) {
+		record[0] = record[1];
+	}
+	*last = removed;
+}
+
+static void make_room(struct unified *unified)
+{
+	size_t unstarted = 0;
+	for (size_t i = unified->count; i-- > 0;) {
+		if (!unified->records[i].started && ++unstarted >= UNSTARTED_KEPT) {
+			remove_record(unified, &unified->records[i]);
+		}
+	}
+}
+
+/* NULL past the limit. */
+static struct record *open_record(struct assembler *assembler, int64_t id)
+{
+	struct unified *unified = assembler->unified;
+	struct record *record = find_record(unified, id);
+	if (record) {
+		return record;
+	}
+	make_room(unified);
+	if (unified->count == LIMIT_OPEN_IDS) {
+		fail(assembler->tracker.ledger->failure,
+		     "more than the limit of %d GC ids are open: their pauses start and never end",
+		     LIMIT_OPEN_IDS);
+		return NULL;
+	}
+	record = &unified->records[unified->count++];
+	*record = (struct record){ .id = id,
+		                       .event = record->event ? record->event
+		                                              : memory_zeroed(1, sizeof(struct event)) };
+	event_reset(record->event, EVENT_PAUSE);
+	return record;
+}
+
+static void start_pause(struct assembler *assembler, const struct token *token,
+                        const struct place *place)
+{
+	struct record *record = open_record(assembler, place->id);
+	if (!record) {
+		return;
+	}
+	if (!unified_may_nest(assembler)) {
+		assembler_release(assembler);
+	}
+	if (record->started && record->event->name != token_name(token) && !place->line->torn) {
+		assembler_lost(assembler, record->event);
+		event_reset(record->event, EVENT_PAUSE);
+	}
+	record->started = true;
+	record->outlived = 0;
+	token_apply(token, place->line, record->event);
+	event_locate(record->event, place);
+}
+
+bool unified_may_nest(const struct assembler *assembler)
+{
+	const struct event *held = assembler->held;
+	int64_t collector = assembler->tracker.run->value[R_COLLECTOR];
+	if (!assembler->holding || !assembler->unified || collector > COLLECTOR_CMS ||
+	    !known(held->value[F_GC_ID])) {
+		return false;
+	}
+	const struct record *outer = find_record(assembler->unified, held->value[F_GC_ID] - 1);
+	return event_has(held, MARK(INSIDE_PAUSE)) ||
+	       (held->meaning.kind == KIND_FULL &&
+	        (outer ? outer->started
+	               : gc_ids_skipped(&assembler->tracker.ids, held->value[F_GC_ID] - 1)));
+}
+
+/* The inner pause has a later id, but ends first. */
+static bool contains(const struct event *outer, const struct event *inner)
+{
+	return inner->value[F_GC_ID] > outer->value[F_GC_ID] &&
+	       inner->value[F_DURATION] <= outer->value[F_DURATION] &&
+	       (event_has(inner, MARK(INSIDE_PAUSE)) ||
+	        (inner->meaning.kind == KIND_FULL && outer->meaning.kind == KIND_YOUNG));
+}
+
+/* Two -Xlog outputs on one stream, or a log shipper's retry, give a line twice. */
+static bool repeats(const struct event *pause, const struct event *held)
+{
+	return pause->value[F_GC_ID] == held->value[F_GC_ID] && pause->name == held->name &&
+	       pause->value[F_DURATION] == held->value[F_DURATION];
+}
+
+static void age_records(struct assembler *assembler)
+{
+	struct unified *unified = assembler->unified;
+	for (size_t i = unified->count; i-- > 0;) {
+		struct record *record = &unified->records[i];
+		if (record->started && ++record->outlived > MOST_OUTLIVED) {
+			assembler_lost(assembler, record->event);
+			remove_record(unified, record);
+		}
+	}
+}
+
+/* The summary line has whole mebibytes; the generations' own lines have kibibytes. */
+static void refine_heap(int64_t *value)
+{
+	for (int i = 0; i < 3 && known(value[F_YOUNG_BEFORE]); i++) {
+		int64_t sum = value_plus(value[F_YOUNG_BEFORE + i], value[F_OLD_BEFORE + i]);
+		value[F_HEAP_BEFORE + i] =
+		    value_near(sum, value[F_HEAP_BEFORE + i], MIB) ? sum : value[F_HEAP_BEFORE + i];
+	}
+}
+
+static void end_pause(struct assembler *assembler, const struct token *token,
+                      const struct place *place)
+{
+	struct record *record = find_record(assembler->unified, place->id);
+	struct event *pause = record ? record->event : assembler->spare;
+	if (record) {
+		record->event = assembler->spare;
+		assembler->spare = pause;
+		remove_record(assembler->unified, record);
+	} else {
+		event_reset(pause, EVENT_PAUSE);
+	}
+	token_apply(token, place->line, pause);
+	if (!known(pause->value[F_DURATION])) {
+		assembler_unread(assembler, place->line, true);
+		return;
+	}
+	event_locate(pause, place);
+	event_move_to_start(pause);
+	refine_heap(pause->value);
+	if (assembler->pauses_seen && repeats(pause, assembler->held)) {
+		return;
+	}
+	if (assembler->holding && contains(pause, assembler->held)) {
+		pause->meaning.kind = pause->meaning.kind ? pause->meaning.kind : KIND_CYCLE;
+		event_absorb(pause, assembler->held);
+		pause->meaning.marks &= ~MARK(INSIDE_PAUSE);
+		assembler->holding = false;
+	}
+	pause->meaning.collector =
+	    (uint8_t)value_max(pause->meaning.collector, assembler->tracker.run->value[R_COLLECTOR]);
+	assembler_hold(assembler, &assembler->spare, place->line);
+	age_records(assembler);
+}
+
+static struct record *latest_started(struct unified *unified)
+{
+	for (size_t i = unified->count; i-- > 0;) {
+		if (unified->records[i].started) {
+			return &unified->records[i];
+		}
+	}
+	return NULL;
+}
+
+static void add_part(struct assembler *assembler, const struct token *token,
+                     const struct place *place)
+{
+	struct record *record = NULL;
+	if (!known(place->id)) {
+		record = latest_started(assembler->unified);
+	} else if (token->role == ROLE_PHASE) {
+		/* Concurrent phases have parts too, worded like those of a pause. */
+		record = find_record(assembler->unified, place->id);
+	} else {
+		record = open_record(assembler, place->id);
+	}
+	if (record) {
+		assembler_add_part(record->event, token, place->line);
+	}
+}
+
+static void garbled_pause(struct assembler *assembler, const struct token *token,
+                          const struct place *place)
+{
+	struct record *record = find_record(assembler->unified, place->id);
+	if (place->line->torn && !(record && record->started)) {
+		start_pause(assembler, token, place);
+	} else if (!place->line->torn) {
+		assembler_unread(assembler, place->line, true);
+		if (record) {
+			remove_record(assembler->unified, record);
+		}
+	}
+}
+
+static void take_token(struct assembler *assembler, const struct token *token,
+                       const struct place *place)
+{
+	switch (token->role) {
+	case ROLE_PAUSE_START:
+		start_pause(assembler, token, place);
+		break;
+	case ROLE_PAUSE:
+		end_pause(assembler, token, place);
+		break;
+	case ROLE_DETAIL:
+	case ROLE_PHASE:
+	case ROLE_AGE:
+		add_part(assembler, token, place);
+		break;
+	case ROLE_TIMES:
+		if (assembler->holding && assembler->held->value[F_GC_ID] == place->id) {
+			assembler_add_times(assembler, token, place->line);
+		}
+		break;
+	case ROLE_CYCLE_START:
+	case ROLE_CYCLE_DETAIL:
+	case ROLE_CYCLE:
+		zgc_take(assembler, token, place);
+		break;
+	case ROLE_UNREADABLE_PAUSE:
+		garbled_pause(assembler, token, place);
+		break;
+	default:
+		assembler_take_common(assembler, token, place);
+	}
+}
+
+static enum order order_of(const struct token *token)
+{
+	switch (token->role) {
+	case ROLE_PAUSE_START:
+	case ROLE_PAUSE:
+		return token_is_whole_collection(token) ? ORDER_STRICT : ORDER_CLOSE;
+	case ROLE_SAFEPOINT:
+	case ROLE_SETTING:
+	case ROLE_CYCLE_START:
+	case ROLE_CYCLE:
+		return ORDER_CLOSE;
+	default:
+		return ORDER_LOOSE;
+	}
+}
+
+void unified_take(struct assembler *assembler, const struct line *line, const struct lexed *lexed)
+{
+	if (!assembler->unified) {
+		assembler->unified = memory_zeroed(1, sizeof *assembler->unified);
+	}
+	const struct token *token = lexed->token_count > 1 ? &lexed->tokens[1] : NULL;
+	/* Two -Xlog outputs on one stream each have the banner. */
+	const struct run *run = assembler->tracker.run;
+	if (token && token->role == ROLE_BANNER &&
+	    (lexed->decorators == assembler->unified->decorators || run_has(run, TRAIT_COLLECTED) ||
+	     !run_has(run, TRAIT_JVM_START))) {
+		assembler_see_banner(assembler, TRAIT_UNIFIED);
+	}
+	if (token || lexed->has_id) {
+		assembler->unified->decorators = lexed->decorators;
+	} else if (lexed->decorators != assembler->unified->decorators) {
+		return;
+	}
+	struct stamp stamp = NO_STAMP;
+	enum order order = token ? order_of(token) : ORDER_LOOSE;
+	struct place place = { .line = line, .id = stamp_read(lexed->tokens, line, &stamp) };
+	place.at = assembler_keep_time(assembler, &stamp, place.id, order);
+	place.wall_ns = stamp.wall_ns;
+	if (lexed->has_id) {
+		struct tracker *tracker = &assembler->tracker;
+		tracker->run->value[R_TRAITS] |= TRAIT_UNIFIED;
+		gc_ids_add(&tracker->ids, tracker->run, place.id, order == ORDER_STRICT);
+	}
+	if (token) {
+		take_token(assembler, token, &place);
+	}
+}
+
+void unified_finish(struct assembler *assembler)
+{
+	struct unified *unified = assembler->unified;
+	if (!unified) {
+		return;
+	}
+	/* The held pause is only a part of one whose own line never came. */
+	bool cut_short = unified_may_nest(assembler);
+	if (cut_short) {
+		assembler->holding = false;
+		assembler_unfinished(assembler, assembler->held);
+	}
+	bool unfinished = cut_short;
+	for (size_t i = unified->count; i-- > 0;) {
+		const struct record *record = &unified->records[i];
+		if (record->started && record->outlived > cut_short) {
+			assembler_lost(assembler, record->event);
+		} else if (record->started && !unfinished) {
+			assembler_unfinished(assembler, record->event);
+			unfinished = true;
+		}
+	}
+	for (size_t i = 0; i < LIMIT_OPEN_IDS; i++) {
+		free(unified->records[i].event);
+		unified->records[i].event = NULL;
+	}
+	unified->count = 0;
+}

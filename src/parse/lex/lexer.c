@@ -1,0 +1,209 @@
+#include "parse/lex/lexer.h"
+
+#include "base/limits.h"
+#include "base/memory.h"
+#include "parse/lex/scan.h"
+#include "parse/lex/shape_cache.h"
+#include "parse/lex/sieve.h"
+
+struct lexer {
+	struct names *names;
+	struct failure *failure;
+	struct shapes *shapes;
+	bool keeps_ignored; /* for checking rules */
+	void (*before_forgetting)(void *context);
+	void *context;
+	struct date_memo dates;
+	struct buffer tidied;
+	struct sieve sieve;
+	struct scan scan;
+};
+
+struct lexer *lexer_new(const struct grammar *grammar, struct names *names, struct failure *failure)
+{
+	struct lexer *lexer = memory_zeroed(1, sizeof *lexer);
+	lexer->names = names;
+	lexer->failure = failure;
+	lexer->shapes = shapes_new();
+	sieve_build(&lexer->sieve, grammar);
+	lexer->scan.grammar = grammar;
+	lexer->scan.patterns = patterns_new(grammar, failure);
+	return lexer;
+}
+
+void lexer_free(struct lexer *lexer)
+{
+	patterns_free(lexer->scan.patterns);
+	shapes_free(lexer->shapes);
+	free(lexer->tidied.text);
+	free(lexer);
+}
+
+void lexer_keep_ignored(struct lexer *lexer)
+{
+	lexer->keeps_ignored = true;
+}
+
+static struct name *intern(struct lexer *lexer, struct span text)
+{
+	struct name *name = names_intern(lexer->names, text);
+	if (name->classified) {
+		return name;
+	}
+	name->classified = true;
+	if (lexer->names->by_text.count > LIMIT_NAMES) {
+		fail(lexer->failure, "more than the limit of %d distinct causes and titles", LIMIT_NAMES);
+	}
+	const struct rule_list *rules = &lexer->scan.grammar->names;
+	for (size_t i = 0; i < rules->count; i++) {
+		struct match match;
+		if (patterns_match(lexer->scan.patterns, rules->rules[i], text, 0, &match)) {
+			meaning_add(&name->meaning, rules->rules[i]->meaning);
+		}
+	}
+	return name;
+}
+
+static void intern_labels(struct lexer *lexer, struct scan *scan)
+{
+	for (struct label *label = scan->labels; label < scan->labels + scan->label_count; label++) {
+		if (label->kind != LABEL_THREAD) {
+			label->name = intern(lexer, (struct span){ scan->line + label->offset, label->length });
+			scan->lexed.names_vary |= label->has_digits;
+		}
+	}
+}
+
+static bool has_same_names(const struct lexed *lexed, const char *line)
+{
+	const struct token *last = &lexed->tokens[lexed->token_count - 1];
+	for (const struct label *label = lexed->tokens->labels;
+	     label < last->labels + last->label_count; label++) {
+		if (label->has_digits && label->name &&
+		    memcmp(label->name->raw, line + label->offset, label->length) != 0) {
+			return false;
+		}
+	}
+	return true;
+}
+
+/* What editors, web pages and East Asian keyboards make of the JVM's ASCII. None grows. */
+static const struct {
+	const char *typed, *meant;
+} look_alikes[] = {
+	{ "\t", " " },      { "\u00a0", " " },  { "\u202f", " " }, { "\u3000", " " }, { "\ufeff", "" },
+	{ "\uff0c", ", " }, { "\uff1a", ": " }, { "\uff08", "(" }, { "\uff09", ")" }, { "\uff3b", "[" },
+	{ "\uff3d", "]" },  { "\u2192", "->" }, { "\uff0d", "-" }, { "\u2013", "-" }, { "\uff1e", ">" },
+	{ "\u201c", "\"" }, { "\u201d", "\"" },
+};
+
+static bool is_plain(const struct line *line)
+{
+	bool odd = false;
+	for (size_t i = 0; i < line->length; i++) {
+		odd |= (signed char)line->text[i] <= '\t';
+	}
+	return !odd;
+}
+
+/* False if there was nothing to tidy. */
+static bool tidy(struct lexer *lexer, struct line *line)
+{
+	const char *end = line->text + line->length;
+	struct buffer tidied = { 0 };
+	const char *copied = line->text;
+	for (const char *at = line->text; at < end; at++) {
+		for (size_t i = 0; (signed char)*at <= '\t' && at >= copied && i < COUNT_OF(look_alikes);
+		     i++) {
+			const char *next = skip_word(at, end, look_alikes[i].typed);
+			if (next) {
+				buffer_add(&tidied, span_between(copied, at));
+				buffer_add(&tidied, span_of(look_alikes[i].meant));
+				copied = next;
+			}
+		}
+	}
+	if (!tidied.text) {
+		return false;
+	}
+	buffer_add(&tidied, span_between(copied, end));
+	while (tidied.length && tidied.text[tidied.length - 1] == ' ') {
+		tidied.length--;
+	}
+	free(lexer->tidied.text);
+	lexer->tidied = tidied;
+	line->text = tidied.text;
+	line->length = tidied.length;
+	return true;
+}
+
+static void drop_ignored(struct lexed *lexed)
+{
+	uint16_t kept = 0;
+	for (size_t i = 0; i < lexed->token_count; i++) {
+		if (lexed->tokens[i].role != ROLE_IGNORE) {
+			lexed->tokens[kept++] = lexed->tokens[i];
+		}
+	}
+	lexed->token_count = kept;
+}
+
+static const struct lexed *look_up(struct lexer *lexer, const struct line *line)
+{
+	const struct lexed *lexed = shapes_find(lexer->shapes, line->text, line->length);
+	if (lexed && lexed->names_vary && lexed->token_count && !has_same_names(lexed, line->text)) {
+		shapes_retire_last(lexer->shapes);
+		return NULL;
+	}
+	return lexed;
+}
+
+__attribute__((noinline)) static const struct lexed *read_new_shape(struct lexer *lexer,
+                                                                    struct line *line)
+{
+	static const struct lexed foreign = { 0 };
+	struct scan *scan = &lexer->scan;
+	scan->shape = shapes_make(lexer->shapes, line->text, line->length);
+	if (!sieve_passes(&lexer->sieve, scan->shape, line->length)) {
+		return &foreign;
+	}
+	if (!is_plain(line) && tidy(lexer, line)) {
+		return lexer_read(lexer, line);
+	}
+	scan->line = line->text;
+	scan->end = line->text + line->length;
+	scan->cacheable = true;
+	if (!scan_openj9(scan) && !scan_unified(scan)) {
+		scan_legacy(scan);
+	}
+	if (!lexer->keeps_ignored) {
+		drop_ignored(&scan->lexed);
+	}
+	intern_labels(lexer, scan);
+	if (shapes_is_full(lexer->shapes)) {
+		if (lexer->before_forgetting) {
+			lexer->before_forgetting(lexer->context);
+		}
+		shapes_forget_all(lexer->shapes);
+	}
+	return shapes_keep(lexer->shapes, &scan->lexed, scan->cacheable);
+}
+
+void lexer_read_values(struct lexer *lexer, const struct lexed *lexed, struct line *line,
+                       int64_t *values)
+{
+	slots_read(lexed->slots, lexed->slot_count, line->text, &lexer->dates, values);
+	line->values = values;
+}
+
+void lexer_before_forgetting(struct lexer *lexer, void (*call)(void *context), void *context)
+{
+	lexer->before_forgetting = call;
+	lexer->context = context;
+}
+
+const struct lexed *lexer_read(struct lexer *lexer, struct line *line)
+{
+	const struct lexed *lexed = look_up(lexer, line);
+	return lexed ? lexed : read_new_shape(lexer, line);
+}

@@ -1,0 +1,167 @@
+#include "parse/lex/number_site.h"
+
+#include <ctype.h>
+
+/* Sums and differences of a few values below these bounds cannot overflow. */
+#define LARGEST_QUANTITY 2e16
+#define LARGEST_CLOCK INT64_C(4200000000000000000)
+
+enum { WORD_DIGITS = 8, MOST_DIGITS = 19, MOST_HEX_DIGITS = 13 };
+
+static const uint32_t powers_of_ten[10] = { 1,      10,      100,      1000,      10000,
+	                                        100000, 1000000, 10000000, 100000000, 1000000000 };
+
+struct number number_scan(const char *at, const char *end)
+{
+	struct number number = { .start = at, .point = skip_digits(at, end) };
+	const char *next = number.point;
+	if (end - next > 1 && (*next == '.' || *next == ',') && is_digit(next[1])) {
+		next = skip_digits(next + 1, end);
+	}
+	number.end = next;
+	const char *unit = next + (next < end && *next == ' ');
+	next = unit;
+	while (next < end && is_letter(*next)) {
+		next++;
+	}
+	number.unit = next > unit ? span_between(unit, next) : (struct span){ number.end, 0 };
+	return number;
+}
+
+static bool is_clock(enum field field)
+{
+	return field == F_TIME || field == F_UPTIME || field == F_TICKS;
+}
+
+bool slot_for_number(struct slot *slot, const char *line, struct number number, enum field field,
+                     int64_t scale)
+{
+	size_t whole = (size_t)(number.point - number.start);
+	if (!scale || !whole || whole > MOST_DIGITS) {
+		return false;
+	}
+	double bound = (double)scale;
+	for (size_t i = 0; i < whole; i++) {
+		bound *= 10;
+	}
+	if (bound > LARGEST_QUANTITY && !is_clock(field)) {
+		return false;
+	}
+	size_t fraction = number.end > number.point ? (size_t)(number.end - number.point - 1) : 0;
+	size_t most_fraction = fields[field].unit == UNIT_BYTES ? 2 : COUNT_OF(powers_of_ten) - 1;
+	fraction = fraction < most_fraction ? fraction : most_fraction;
+	while (fraction && powers_of_ten[fraction] > scale) {
+		fraction--; /* finer than a nanosecond or a byte */
+	}
+	uint32_t divisor = powers_of_ten[fraction];
+	if (scale % divisor == 0) {
+		scale /= divisor;
+		divisor = 1;
+	}
+	*slot = (struct slot){ .offset = (uint16_t)(number.start - line),
+		                   .field = (uint8_t)field,
+		                   .form = fraction ? SLOT_DECIMAL : SLOT_WHOLE,
+		                   .whole = (uint8_t)whole,
+		                   .fraction = (uint8_t)fraction,
+		                   .divisor = (uint16_t)divisor,
+		                   .scale = scale };
+	if (divisor > 1 || whole > WORD_DIGITS || fraction > WORD_DIGITS ||
+	    bound > (double)LARGEST_CLOCK) {
+		slot->form = SLOT_GENERAL;
+	}
+	return true;
+}
+
+struct slot slot_for_date(const char *line, const char *at, struct date_layout layout)
+{
+	return (struct slot){
+		.offset = (uint16_t)(at - line), .field = F_TIME, .form = SLOT_DATE, .date = layout
+	};
+}
+
+bool slot_for_text(struct slot *slot, const char *line, struct span text, enum field field,
+                   int64_t scale)
+{
+	const char *end = text.text + text.length;
+	if (field == F_TIME) {
+		*slot = slot_for_date(line, text.text, date_scan(text.text, end));
+		return slot->date.length != 0;
+	}
+	const char *hex = skip_word(text.text, end, "0x");
+	if (hex) {
+		*slot = (struct slot){ .offset = (uint16_t)(hex - line),
+			                   .field = (uint8_t)field,
+			                   .form = SLOT_HEX,
+			                   .whole = (uint8_t)(end - hex) };
+		return end - hex <= MOST_HEX_DIGITS;
+	}
+	struct number number = number_scan(text.text, end);
+	if (number.unit.length || !scale) {
+		scale = unit_scale(fields[field].unit, number.unit);
+	}
+	return slot_for_number(slot, line, number, field, scale);
+}
+
+/* One to eight digits, with a single load and no branch on their number. */
+static inline uint64_t read_digits(const char *at, unsigned count)
+{
+	uint64_t word = 0;
+	memcpy(&word, at, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+	word = __builtin_bswap64(word);
+#endif
+	word = word << (64 - 8 * count) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+	word = word * (1 + (10 << 8)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
+	word = word * (1 + (100 << 16)) >> 16 & UINT64_C(0x0000ffff0000ffff);
+	return word * (1 + (UINT64_C(10000) << 32)) >> 32;
+}
+
+static int64_t append_digits(int64_t value, const char *at, unsigned count)
+{
+	while (count) {
+		unsigned taken = count < WORD_DIGITS ? count : WORD_DIGITS;
+		value =
+		    value_plus(value_times(value, powers_of_ten[taken]), (int64_t)read_digits(at, taken));
+		at += taken;
+		count -= taken;
+	}
+	return value;
+}
+
+static int64_t general_value(const struct slot *slot, const char *at)
+{
+	int64_t value = 0;
+	if (slot->form == SLOT_HEX) {
+		for (unsigned i = 0; i < slot->whole; i++) {
+			value = value * 16 + (at[i] & 0xf) + (isalpha((unsigned char)at[i]) ? 9 : 0);
+		}
+		return value;
+	}
+	value = append_digits(append_digits(0, at, slot->whole), at + slot->whole + 1, slot->fraction);
+	value = value_times(value, slot->scale);
+	if (!known(value) || value >= LARGEST_CLOCK) {
+		return UNKNOWN;
+	}
+	return slot->divisor > 1 ? value / slot->divisor : value;
+}
+
+void slots_read(const struct slot *slots, size_t count, const char *line, struct date_memo *dates,
+                int64_t *values)
+{
+	for (const struct slot *slot = slots; slot < slots + count; slot++) {
+		const char *at = line + slot->offset;
+		if (slot->form == SLOT_WHOLE) {
+			*values++ = (int64_t)read_digits(at, slot->whole) * slot->scale;
+		} else if (slot->form == SLOT_DECIMAL) {
+			uint64_t whole = read_digits(at, slot->whole) * powers_of_ten[slot->fraction];
+			*values++ =
+			    (int64_t)(whole + read_digits(at + slot->whole + 1, slot->fraction)) * slot->scale;
+		} else if (slot->form == SLOT_DATE) {
+			struct date date = date_read(at, slot->date, dates);
+			*values++ = date.utc_ns;
+			*values++ = date.zone_ns;
+		} else {
+			*values++ = general_value(slot, at);
+		}
+	}
+}

@@ -1,0 +1,40 @@
+/* Where a number stands in a line and how to read it, so that any line of that shape can be read.
+ */
+#ifndef NUMBER_SITE_H
+#define NUMBER_SITE_H
+#include "base/date.h"
+#include "model/event.h"
+
+enum slot_form { SLOT_WHOLE, SLOT_DECIMAL, SLOT_GENERAL, SLOT_HEX, SLOT_DATE };
+
+/* The value is all the digits as one number, times `scale`, over `divisor`. */
+struct slot {
+	uint16_t offset;
+	uint8_t field, form;
+	uint8_t whole, fraction; /* digits before and after the point */
+	struct date_layout date;
+	uint16_t index; /* of its value among the line's */
+	uint16_t divisor;
+	int64_t scale;
+};
+
+/* The parts of "12.5 ms". A comma serves as the point, as in some of the JVM's locales. */
+struct number {
+	const char *start, *point, *end; /* `point` is `end` if there is no fraction */
+	struct span unit;                /* the letters that follow, after at most one space */
+};
+
+struct number number_scan(const char *at, const char *end);
+
+/* False if the number has too many digits to be believed, or `scale` is 0. */
+bool slot_for_number(struct slot *slot, const char *line, struct number number, enum field field,
+                     int64_t scale);
+/* Reads a captured number with its unit, or a date. `scale` applies if it has no unit; may be 0. */
+bool slot_for_text(struct slot *slot, const char *line, struct span text, enum field field,
+                   int64_t scale);
+struct slot slot_for_date(const char *line, const char *at, struct date_layout layout);
+
+/* Sets the value at each slot's index; a date's zone goes in the next. Unknown on overflow. */
+void slots_read(const struct slot *slots, size_t count, const char *line, struct date_memo *dates,
+                int64_t *values);
+#endif

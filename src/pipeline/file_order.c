@@ -1,0 +1,273 @@
+#include "pipeline/file_order.h"
+
+#include "base/limits.h"
+#include "base/memory.h"
+
+enum { PROBE_STEP = 2048, PROBE_MOST = 1 << 20, PROBE_COLLECTIONS = 3, COMPARE_BYTES = 1 << 15 };
+
+struct candidate {
+	struct planned_file file;
+	size_t index;
+	int64_t first_event[4]; /* copies of a log agree on this */
+	int collections;
+	bool is_copy;
+	size_t group; /* the index of the first file in its group */
+	bool group_has_dates;
+};
+
+int64_t plan_family(const char *stem)
+{
+	return (int64_t)(text_hash(span_of(stem)) >> 12);
+}
+
+static void note_event(void *context, const struct run *run, const struct event *event)
+{
+	struct candidate *candidate = *(struct candidate **)context;
+	(void)run;
+	if (!candidate->first_event[0]) {
+		const int64_t first[] = { event->line, event->value[F_AT], event->value[F_TIME],
+			                      event->value[F_DURATION] };
+		memcpy(candidate->first_event, first, sizeof first);
+	}
+	candidate->collections += event->type == EVENT_PAUSE || event_has(event, MARK(CYCLE));
+}
+
+static bool begins_record(struct reader *reader, const char *text, size_t length)
+{
+	const char *newline = memchr(text, '\n', length);
+	struct line line = { .text = text, .length = newline ? (size_t)(newline - text) : length };
+	const struct lexed *lexed = lexer_read(reader->lexer, &line);
+	return wrapper_may_apply(text, length)
+	           ? *text == '{' || date_scan(text, text + length).length
+	           : lexed->token_count && lexed->tokens[0].role == ROLE_STAMP &&
+	                 (*text == '[' || is_digit(*text));
+}
+
+static void probe(struct candidate *candidate, const struct sources *sources, struct reader *reader)
+{
+	struct planned_file *file = &candidate->file;
+	struct opened opened;
+	*reader->failure = (struct failure){ 0 };
+	if (source_open(sources, file->source, &opened, reader->failure)) {
+		reader_begin_file(reader, file->source->name, file->family, file->source->number);
+		ssize_t got = 1;
+		for (size_t read = 0;
+		     got > 0 && read < PROBE_MOST && candidate->collections < PROBE_COLLECTIONS;
+		     read += (size_t)got) {
+			size_t room = 0;
+			char *space = reader_space(reader, &room);
+			got = bytes_read(opened.bytes, space, PROBE_STEP);
+			file->begins_record |= !read && got > 0 && begins_record(reader, space, (size_t)got);
+			got = got > 0 && reader_add(reader, (size_t)got) ? got : 0;
+		}
+		reader_finish(reader);
+	}
+	source_close(&opened);
+	struct run_list *found = &reader->ledger.stretches;
+	if (found->count) {
+		file->head = found->runs[0];
+		found->runs[0] = NULL;
+	}
+	run_list_free(found);
+}
+
+static size_t fill(struct bytes *bytes, char *block)
+{
+	size_t filled = 0;
+	ssize_t got = 1;
+	while (filled < COMPARE_BYTES &&
+	       (got = bytes_read(bytes, block + filled, COMPARE_BYTES - filled)) > 0) {
+		filled += (size_t)got;
+	}
+	return filled;
+}
+
+/* Whichever of the two is the same as the other, or an earlier snapshot of it; NULL if neither. */
+static struct candidate *redundant_of(const struct sources *sources, struct candidate *a,
+                                      struct candidate *b)
+{
+	struct failure failure = { 0 };
+	struct opened first = { .descriptor = -1 };
+	struct opened second = { .descriptor = -1 };
+	struct candidate *redundant = NULL;
+	bool alike = source_open(sources, a->file.source, &first, &failure) &&
+	             source_open(sources, b->file.source, &second, &failure);
+	while (alike && !redundant) {
+		char blocks[2][COMPARE_BYTES];
+		size_t a_count = fill(first.bytes, blocks[0]);
+		size_t b_count = fill(second.bytes, blocks[1]);
+		alike = memcmp(blocks[0], blocks[1], a_count < b_count ? a_count : b_count) == 0;
+		if (alike && (a_count < COMPARE_BYTES || b_count < COMPARE_BYTES)) {
+			redundant = a_count < b_count ? a : b;
+		}
+	}
+	source_close(&first);
+	source_close(&second);
+	return failure.failed ? NULL : redundant;
+}
+
+static int by_first_event(const void *left, const void *right)
+{
+	const struct candidate *a = left;
+	const struct candidate *b = right;
+	int order = memcmp(a->first_event, b->first_event, sizeof a->first_event);
+	return order ? order : value_compare((int64_t)a->index, (int64_t)b->index);
+}
+
+static void find_copies(const struct sources *sources, struct candidate *candidates, size_t count)
+{
+	memory_sort(candidates, count, sizeof *candidates, by_first_event);
+	struct candidate *kept = candidates;
+	for (struct candidate *next = candidates + 1; next < candidates + count; next++) {
+		bool suspect = next->first_event[0] &&
+		               memcmp(kept->first_event, next->first_event, sizeof next->first_event) == 0;
+		struct candidate *redundant = suspect ? redundant_of(sources, kept, next) : NULL;
+		if (redundant) {
+			redundant->is_copy = true;
+		}
+		kept = redundant == next ? kept : next;
+	}
+}
+
+struct group {
+	size_t first, members;
+	bool lacks_dates;
+};
+
+static struct group *group_for(struct map *groups, struct span key, size_t index)
+{
+	struct group *group = map_get(groups, key);
+	if (!group) {
+		group = memory_zeroed(1, sizeof *group);
+		group->first = index;
+		map_put(groups, key, group);
+	}
+	return group;
+}
+
+static int64_t start_date(const struct run *head)
+{
+	return head ? value_plus(head->value[R_LOG_BEGIN], head->value[R_FIRST_ORIGIN]) : UNKNOWN;
+}
+
+/* A rotated set is a group. So are the other logs of a folder, which may be pieces by other names.
+ */
+static struct group *group_of(struct map *groups, struct candidate *candidate)
+{
+	const char *stem = candidate->file.source->stem;
+	struct group *set = group_for(groups, span_of(stem), candidate->index);
+	const char *slash = strrchr(stem, '/');
+	candidate->file.in_set = set->members > 1;
+	if (candidate->file.in_set || !candidate->file.head) {
+		return set;
+	}
+	return group_for(groups, span_between(stem, slash ? slash + 1 : stem), candidate->index);
+}
+
+static void form_groups(struct candidate *candidates, size_t count)
+{
+	struct map groups = { 0 };
+	for (size_t i = 0; i < count; i++) {
+		group_for(&groups, span_of(candidates[i].file.source->stem), i)->members++;
+	}
+	for (size_t i = 0; i < count; i++) {
+		const struct run *head = candidates[i].file.head;
+		group_of(&groups, &candidates[i])->lacks_dates |= head && !known(start_date(head));
+	}
+	for (size_t i = 0; i < count; i++) {
+		const struct group *group = group_of(&groups, &candidates[i]);
+		candidates[i].group = group->first;
+		candidates[i].group_has_dates = !group->lacks_dates;
+	}
+	map_clear(&groups, free);
+}
+
+enum { SORT_KEYS = 7 };
+
+static void sort_keys(const struct candidate *candidate, int64_t *keys)
+{
+	const struct run *head = candidate->file.head;
+	keys[0] = (int64_t)candidate->group;
+	keys[1] = !head; /* a file with no event holds only a JVM's last words */
+	keys[2] = candidate->group_has_dates ? start_date(head) : 0;
+	keys[3] =
+	    head && !run_has(head, TRAIT_JVM_START) ? value_or(head->value[R_LOG_BEGIN], 0) : UNKNOWN;
+	keys[4] =
+	    head && known(keys[3]) ? value_or(head->value[R_FIRST_ID], head->value[R_OPENED_TIME]) : 0;
+	keys[5] = candidate->file.in_set ? candidate->file.source->modified_ns : 0;
+	keys[6] = (int64_t)candidate->index;
+}
+
+static int by_reading_order(const void *left, const void *right)
+{
+	int64_t a[SORT_KEYS];
+	int64_t b[SORT_KEYS];
+	sort_keys(left, a);
+	sort_keys(right, b);
+	int order = 0;
+	for (size_t i = 0; i < SORT_KEYS && !order; i++) {
+		order = value_compare(a[i], b[i]);
+	}
+	return order;
+}
+
+static void probe_all(struct plan *plan, const struct sources *sources,
+                      const struct grammar *grammar, struct candidate *candidates, size_t count)
+{
+	struct failure failure = { 0 };
+	struct candidate *current = NULL;
+	struct recording recording = { .sink = { .context = &current, .event = note_event } };
+	struct reader *reader = reader_new(grammar, &recording, &plan->vocabulary, &failure);
+	for (current = candidates; current < candidates + count; current++) {
+		if (!current->file.source->piped) {
+			probe(current, sources, reader);
+		}
+	}
+	reader_free(reader);
+}
+
+void plan_make(struct plan *plan, const struct sources *sources, const struct grammar *grammar)
+{
+	struct candidate *candidates = NULL;
+	size_t count = 0;
+	*plan = (struct plan){ 0 };
+	for (struct source *source = sources->all; source != END_OF(sources->all, sources->count);
+	     source++) {
+		if (source->content == CONTENT_TEXT) {
+			APPEND(candidates, count,
+			       (struct candidate){ .file = { source, plan_family(source->stem) },
+			                           .index = count });
+		}
+	}
+	if (count > 1) {
+		probe_all(plan, sources, grammar, candidates, count);
+		form_groups(candidates, count);
+		find_copies(sources, candidates, count);
+		memory_sort(candidates, count, sizeof *candidates, by_reading_order);
+	}
+	size_t group = SIZE_MAX;
+	for (struct candidate *next = candidates; next != END_OF(candidates, count); next++) {
+		const struct run *head = next->file.head;
+		if (next->is_copy) {
+			APPEND(plan->copies, plan->copy_count, next->file.source);
+			run_free(next->file.head);
+			continue;
+		}
+		/* Among several JVMs' lines, one JVM's start says nothing of the others. */
+		next->file.begins_batch = next->group != group || (head && run_has(head, TRAIT_JVM_START) &&
+		                                                   !(head->source && next->file.in_set));
+		group = next->group;
+		APPEND(plan->files, plan->count, next->file);
+	}
+	free(candidates);
+}
+
+void plan_free(struct plan *plan)
+{
+	for (size_t i = 0; i < plan->count; i++) {
+		run_free(plan->files[i].head);
+	}
+	free(plan->files);
+	free(plan->copies);
+	vocabulary_free(&plan->vocabulary);
+}

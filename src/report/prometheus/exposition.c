@@ -1,0 +1,215 @@
+#include "report/prometheus/exposition.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "report/escape.h"
+#include "report/render.h"
+
+const int64_t pause_bucket_ns[PAUSE_BUCKETS] = {
+	100 * MICROSECOND,
+	250 * MICROSECOND,
+	500 * MICROSECOND,
+	MILLISECOND,
+	2500 * MICROSECOND,
+	5 * MILLISECOND,
+	10 * MILLISECOND,
+	25 * MILLISECOND,
+	50 * MILLISECOND,
+	100 * MILLISECOND,
+	250 * MILLISECOND,
+	500 * MILLISECOND,
+	SECOND,
+	2500 * MILLISECOND,
+	5 * SECOND,
+	10 * SECOND,
+	30 * SECOND,
+	60 * SECOND,
+};
+
+enum { UNREAD_LINES = -1 };
+
+/* A counter's samples end in _total. */
+static const struct {
+	const char *name;
+	int metric;
+	bool is_counter;
+} scalars[SCALAR_SERIES] = {
+	[LOG_SECONDS_SERIES] = { "log_seconds", METRIC_DURATION, true },
+	{ "safepoints", METRIC_SAFEPOINTS_COUNT, true },
+	{ "safepoint_seconds", METRIC_SAFEPOINTS_TOTAL, true },
+	{ "time_to_safepoint_seconds", METRIC_REACH_TOTAL, true },
+	{ "allocation_stalls", METRIC_STALLS_COUNT, true },
+	{ "allocation_stall_seconds", METRIC_STALLS_TOTAL, true },
+	{ "cycles", METRIC_CYCLES, true },
+	{ "allocated_bytes", METRIC_ALLOCATED, true },
+	{ "promoted_bytes", METRIC_PROMOTED, true },
+	{ "cpu_user_seconds", METRIC_USER, true },
+	{ "cpu_sys_seconds", METRIC_SYS, true },
+	{ "heap_used_bytes", METRIC_HEAP_LAST, false },
+	{ "heap_committed_bytes", METRIC_HEAP_LAST_COMMITTED, false },
+	{ "heap_max_used_bytes", METRIC_HEAP_USED, false },
+	{ "live_set_bytes", METRIC_LIVE_LAST, false },
+	{ "metaspace_max_used_bytes", METRIC_METASPACE_USED, false },
+	[UNREAD_LINES_SERIES] = { "unread_lines", UNREAD_LINES, true },
+};
+
+void readings_take(struct readings *readings, const struct run *run, int64_t unread_lines)
+{
+	struct figures figures;
+	figures_compute_totals(run, &figures);
+	for (enum kind kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
+		readings->pauses[kind].count = figures.value[metric_of_kind(kind)];
+		readings->pauses[kind].sum_ns = figures.value[metric_of_kind(kind) + STATISTIC(TOTAL)];
+	}
+	for (size_t i = 0; i < SCALAR_SERIES; i++) {
+		int metric = scalars[i].metric;
+		readings->scalars[i] =
+		    metric == UNREAD_LINES ? real_of(unread_lines) : figures.value[metric];
+	}
+}
+
+void readings_zero(struct readings *readings)
+{
+	for (enum kind kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
+		readings->pauses[kind] =
+		    (struct pause_readings){ .count = 0 * readings->pauses[kind].count };
+	}
+	for (size_t i = 0; i < SCALAR_SERIES; i++) {
+		readings->scalars[i] *= scalars[i].is_counter ? 0 : NAN;
+	}
+}
+
+static void carry(double *value, double earlier)
+{
+	if (!isnan(earlier)) {
+		*value = isnan(*value) ? earlier : *value + earlier;
+	}
+}
+
+void readings_carry(struct readings *readings, const struct readings *earlier)
+{
+	for (enum kind kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
+		carry(&readings->pauses[kind].count, earlier->pauses[kind].count);
+		carry(&readings->pauses[kind].sum_ns, earlier->pauses[kind].sum_ns);
+		for (size_t i = 0; i < PAUSE_BUCKETS; i++) {
+			carry(&readings->pauses[kind].up_to[i], earlier->pauses[kind].up_to[i]);
+		}
+	}
+	for (size_t i = 0; i < SCALAR_SERIES; i++) {
+		if (scalars[i].is_counter) {
+			carry(&readings->scalars[i], earlier->scalars[i]);
+		}
+	}
+}
+
+bool exposition_has(const struct readings *readings, size_t family)
+{
+	return !isnan(family ? readings->scalars[family - 1] : readings->pauses[KIND_YOUNG].count);
+}
+
+void exposition_write_heading(FILE *out, size_t family, bool openmetrics)
+{
+	const char *name = "pause_seconds";
+	const char *help = "duration of stop-the-world GC pauses";
+	const char *type = "histogram";
+	const char *suffix = "";
+	if (family) {
+		int metric = scalars[family - 1].metric;
+		name = scalars[family - 1].name;
+		help = metric == UNREAD_LINES ? "lines that look like GC output and could not be read"
+		                              : metrics[metric].help;
+		type = scalars[family - 1].is_counter ? "counter" : "gauge";
+		suffix = scalars[family - 1].is_counter && !openmetrics ? "_total" : "";
+	}
+	fprintf(out, "# HELP gcsift_%s%s %s\n# TYPE gcsift_%s%s %s\n", name, suffix, help, name, suffix,
+	        type);
+}
+
+static void end_sample(FILE *out, double value, int64_t time_ns)
+{
+	if (value == floor(value) && value < 1e18) {
+		fprintf(out, " %" PRId64, (int64_t)value);
+	} else {
+		fprintf(out, " %.15g", value);
+	}
+	if (known(time_ns)) {
+		fprintf(out, " %" PRId64 ".%03d", time_ns / SECOND, (int)(time_ns % SECOND / MILLISECOND));
+	}
+	fputc('\n', out);
+}
+
+static void write_histogram(FILE *out, enum kind kind, const struct readings *readings,
+                            const char *labels)
+{
+	static const char *const bounds[PAUSE_BUCKETS + 1] = {
+		"0.0001", "0.00025", "0.0005", "0.001", "0.0025", "0.005", "0.01", "0.025", "0.05", "0.1",
+		"0.25",   "0.5",     "1.0",    "2.5",   "5.0",    "10.0",  "30.0", "60.0",  "+Inf",
+	};
+	const struct pause_readings *pauses = &readings->pauses[kind];
+	char *own = text_format("{%s%skind=\"%s\"", labels, *labels ? "," : "", kind_names[kind]);
+	for (size_t i = 0; i <= PAUSE_BUCKETS; i++) {
+		fprintf(out, "gcsift_pause_seconds_bucket%s,le=\"%s\"}", own, bounds[i]);
+		end_sample(out, i < PAUSE_BUCKETS ? pauses->up_to[i] : pauses->count, readings->time_ns);
+	}
+	fprintf(out, "gcsift_pause_seconds_count%s}", own);
+	end_sample(out, pauses->count, readings->time_ns);
+	fprintf(out, "gcsift_pause_seconds_sum%s}", own);
+	end_sample(out, unit_express(UNIT_S, pauses->sum_ns), readings->time_ns);
+	free(own);
+}
+
+void exposition_write(FILE *out, size_t family, enum kind kind, const struct readings *readings,
+                      const char *labels)
+{
+	if (!exposition_has(readings, family)) {
+		return;
+	}
+	if (!family) {
+		write_histogram(out, kind, readings, labels);
+		return;
+	}
+	size_t i = family - 1;
+	bool is_time = text_ends_with(scalars[i].name, "_seconds");
+	fprintf(out, "gcsift_%s%s%s%s%s", scalars[i].name, scalars[i].is_counter ? "_total" : "",
+	        *labels ? "{" : "", labels, *labels ? "}" : "");
+	end_sample(out, unit_express(is_time ? UNIT_S : UNIT_COUNT, readings->scalars[i]),
+	           readings->time_ns);
+}
+
+struct buffer exposition_labels(json_t *labels)
+{
+	struct buffer text = { 0 };
+	buffer_add(&text, span_of(""));
+	for (void *at = json_object_iter(labels); at; at = json_object_iter_next(labels, at)) {
+		char *value = text_printable(span_of(json_string_value(json_object_iter_value(at))));
+		buffer_format(&text, "%s%s=", text.length ? "," : "", json_object_iter_key(at));
+		buffer_add_label_value(&text, value);
+		free(value);
+	}
+	return text;
+}
+
+void report_write_prometheus(const struct summary *summary, struct style style, FILE *out)
+{
+	(void)style;
+	const struct run *run = summary->total.run;
+	struct buffer labels = exposition_labels(summary->labels);
+	struct readings readings = { .time_ns = UNKNOWN };
+	readings_take(&readings, run, summary->intake->unread_lines);
+	for (enum kind kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
+		for (size_t i = 0; i < PAUSE_BUCKETS; i++) {
+			readings.pauses[kind].up_to[i] =
+			    (double)histogram_count_up_to(&run->histograms[kind], pause_bucket_ns[i]);
+		}
+	}
+	for (size_t family = 0; family < FAMILY_COUNT; family++) {
+		if (exposition_has(&readings, family)) {
+			exposition_write_heading(out, family, false);
+		}
+		for (enum kind kind = KIND_YOUNG; kind < (family ? KIND_YOUNG + 1 : KIND_COUNT); kind++) {
+			exposition_write(out, family, kind, &readings, labels.text);
+		}
+	}
+	free(labels.text);
+}

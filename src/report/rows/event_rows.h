@@ -1,0 +1,22 @@
+/* Events as rows. */
+#ifndef EVENT_ROWS_H
+#define EVENT_ROWS_H
+#include "model/run.h"
+#include "report/rows/rows.h"
+
+struct event_rows {
+	struct rows rows;
+	struct name *types[EVENT_ROW_TYPES], *kinds[KIND_COUNT];
+	struct name *flags;
+	uint32_t flag_marks;
+	struct names threads;
+};
+
+void event_rows_open(struct event_rows *table, enum row_format format, FILE *out);
+void event_rows_write(struct event_rows *table, const struct run *run, const struct event *event);
+void event_rows_close(struct event_rows *table, bool finished);
+
+/* Aligned columns for a terminal. */
+void event_write_heading(FILE *out);
+void event_write_text(const struct run *run, const struct event *event, FILE *out);
+#endif

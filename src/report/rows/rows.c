@@ -1,0 +1,225 @@
+#include "report/rows/rows.h"
+
+#include "base/memory.h"
+#include "report/escape.h"
+
+enum { FLUSH_BYTES = 1 << 16, LONGEST_NUMBER = 32 };
+
+void rows_open(struct rows *rows, enum row_format format, FILE *out)
+{
+	*rows = (struct rows){ .format = format, .out = out };
+	buffer_add(&rows->labels, span_of(""));
+}
+
+static void add_column(struct rows *rows, const char *name, struct column column)
+{
+	const char *suffix = column.is_text ? "" : unit_suffix(column.unit);
+	const char *comma = rows->column_count ? "," : "";
+	buffer_format(&rows->heading, "%s%s%s", comma, name, suffix);
+	if (rows->format == ROWS_CSV) {
+		snprintf(column.lead, sizeof column.lead, "%s", comma);
+	} else {
+		snprintf(column.lead, sizeof column.lead, "%s\"%s%s\":", *comma ? comma : "{", name,
+		         suffix);
+	}
+	column.lead_length = (uint8_t)strlen(column.lead);
+	rows->columns[rows->column_count++] = column;
+}
+
+void rows_add_number(struct rows *rows, const char *name, enum unit unit, size_t index)
+{
+	add_column(rows, name, (struct column){ .index = (uint8_t)index, .unit = unit });
+}
+
+void rows_add_text(struct rows *rows, const char *name, size_t index)
+{
+	add_column(rows, name, (struct column){ .index = (uint8_t)index, .is_text = true });
+	rows->text_count++;
+}
+
+static void add_cell(const struct rows *rows, struct buffer *buffer, const char *text)
+{
+	(rows->format == ROWS_CSV ? buffer_add_csv : buffer_add_json)(buffer, text);
+}
+
+bool rows_add_labels(struct rows *rows, json_t *labels, struct failure *failure)
+{
+	for (void *at = json_object_iter(labels); at; at = json_object_iter_next(labels, at)) {
+		const char *key = json_object_iter_key(at);
+		char *all = text_format(",%s,", rows->heading.text);
+		char *own = text_format(",%s,", key);
+		bool taken = strstr(all, own) != NULL;
+		free(all);
+		free(own);
+		if (taken) {
+			return fail(failure, "--label %s: rows have a column of that name already", key);
+		}
+		buffer_format(&rows->heading, ",%s", key);
+		buffer_format(&rows->labels, ",");
+		if (rows->format != ROWS_CSV) {
+			buffer_format(&rows->labels, "\"%s\":", key);
+		}
+		add_cell(rows, &rows->labels, json_string_value(json_object_iter_value(at)));
+	}
+	buffer_format(&rows->labels, "%s%s", rows->format == ROWS_CSV ? "" : "}",
+	              rows->format == ROWS_JSON ? "" : "\n");
+	return true;
+}
+
+struct name *rows_name(struct rows *rows, const char *text)
+{
+	return text ? names_intern(&rows->own_names, span_of(text)) : NULL;
+}
+
+struct name *rows_source(struct rows *rows, const char *text)
+{
+	if (text != rows->source_text) {
+		rows->source_text = text;
+		rows->source = rows_name(rows, text);
+	}
+	return rows->source;
+}
+
+/* Eight digits, as the bytes of a word that holds the first of them lowest. */
+static uint64_t eight_digits(uint32_t value)
+{
+	uint64_t halves = value / 10000 | (uint64_t)(value % 10000) << 32;
+	uint64_t high = halves * 10486 >> 20 & UINT64_C(0x0000007f0000007f);
+	uint64_t pairs = (halves - 100 * high) << 16 | high;
+	uint64_t tens = pairs * 103 >> 10 & UINT64_C(0x000f000f000f000f);
+	return (pairs - 10 * tens) << 8 | tens;
+}
+
+static char *put_digits(char *out, uint64_t digits, int count)
+{
+	digits |= UINT64_C(0x3030303030303030);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+	digits = __builtin_bswap64(digits);
+#endif
+	memcpy(out, &digits, sizeof digits);
+	return out + count;
+}
+
+static char *put_whole(char *out, uint64_t value)
+{
+	const uint32_t word = 100000000;
+	if (value >= word) {
+		return put_digits(put_whole(out, value / word), eight_digits((uint32_t)(value % word)), 8);
+	}
+	uint64_t digits = eight_digits((uint32_t)value);
+	int zeros = __builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+	return put_digits(out, digits >> zeros * 8, 8 - zeros);
+}
+
+/* Always with a point, so that a column has one type. `fraction` has eight digits. */
+static char *put_decimal(char *out, uint64_t whole, uint64_t fraction)
+{
+	out = put_whole(out, whole);
+	*out++ = '.';
+	uint64_t digits = eight_digits((uint32_t)fraction);
+	return put_digits(out, digits, 8 - __builtin_clzll(digits | 1) / 8);
+}
+
+static char *put_number(struct rows *rows, char *out, enum unit unit, int64_t number)
+{
+	uint64_t value = (uint64_t)number;
+	if (number < 0 && unit != UNIT_DATE) {
+		*out++ = '-';
+		value = -value;
+	}
+	switch (unit) {
+	case UNIT_MS:
+	case UNIT_PCT:
+		return put_decimal(out, value / MILLISECOND, value % MILLISECOND * 100);
+	case UNIT_S:
+		return put_decimal(out, value / SECOND, value % SECOND / 10);
+	case UNIT_DATE: {
+		size_t quoted = rows->format != ROWS_CSV;
+		out[0] = out[DATE_LENGTH + 1] = '"';
+		date_write(out + quoted, number, &rows->dates);
+		return out + DATE_LENGTH + 2 * quoted;
+	}
+	default:
+		return put_whole(out, value);
+	}
+}
+
+static void prepare_cells(struct rows *rows, struct name *const *texts)
+{
+	for (size_t i = 0; i < rows->text_count; i++) {
+		struct name *name = texts[i];
+		if (name && !name->row_cell) {
+			struct buffer cell = { 0 };
+			add_cell(rows, &cell, name->text);
+			name->row_cell = cell.text;
+			name->row_cell_length = cell.length;
+			rows->longest_text =
+			    cell.length > rows->longest_text ? cell.length : rows->longest_text;
+		}
+	}
+}
+
+static void begin_row(struct rows *rows)
+{
+	if (rows->format == ROWS_JSON) {
+		buffer_add(&rows->pending, span_of(rows->written ? ",\n" : "[\n"));
+	} else if (rows->format == ROWS_CSV && !rows->written) {
+		buffer_format(&rows->pending, "%s\n", rows->heading.text);
+	}
+	rows->written++;
+}
+
+void rows_write(struct rows *rows, const int64_t *numbers, struct name *const *texts)
+{
+	begin_row(rows);
+	prepare_cells(rows, texts);
+	size_t most = rows->column_count * (ROWS_KEY_BYTES + LONGEST_NUMBER) +
+	              rows->text_count * rows->longest_text + rows->labels.length;
+	char *out = buffer_reserve(&rows->pending, most);
+	size_t when_empty = rows->format == ROWS_CSV;
+	const struct column *end = rows->columns + rows->column_count;
+	for (const struct column *column = rows->columns; column < end; column++) {
+		if (column->is_text ? !texts[column->index] : !known(numbers[column->index])) {
+			*out = ',';
+			out += when_empty;
+			continue;
+		}
+		memcpy(out, column->lead, sizeof column->lead);
+		out += column->lead_length;
+		if (column->is_text) {
+			const struct name *name = texts[column->index];
+			out =
+			    (char *)memcpy(out, name->row_cell, name->row_cell_length) + name->row_cell_length;
+		} else {
+			out = put_number(rows, out, column->unit, numbers[column->index]);
+		}
+	}
+	memcpy(out, rows->labels.text, rows->labels.length);
+	rows->pending.length = (size_t)(out - rows->pending.text) + rows->labels.length;
+	if (rows->pending.length >= FLUSH_BYTES) {
+		rows_flush(rows);
+	}
+}
+
+void rows_flush(struct rows *rows)
+{
+	if (rows->pending.length) {
+		fwrite(rows->pending.text, 1, rows->pending.length, rows->out);
+		rows->pending.length = 0;
+	}
+}
+
+void rows_close(struct rows *rows, bool finished)
+{
+	if (finished && !rows->written) {
+		begin_row(rows);
+	}
+	if (finished && rows->format == ROWS_JSON) {
+		buffer_add(&rows->pending, span_of("\n]\n"));
+	}
+	rows_flush(rows);
+	free(rows->heading.text);
+	free(rows->labels.text);
+	free(rows->pending.text);
+	names_free(&rows->own_names);
+}

@@ -1,0 +1,22 @@
+#include "report/rows/step_rows.h"
+
+enum { N_RUN = STEP_ROW_VALUE_COUNT, NUMBER_COUNT };
+
+void step_rows_open(struct rows *rows, enum row_format format, FILE *out)
+{
+	rows_open(rows, format, out);
+	rows_add_number(rows, "run", UNIT_COUNT, N_RUN);
+	for (size_t i = 0; i < STEP_ROW_VALUE_COUNT; i++) {
+		rows_add_number(rows, step_fields[i].name, step_fields[i].unit, i);
+	}
+	rows_add_text(rows, "source", 0);
+}
+
+void step_rows_write(struct rows *rows, const struct run *run, const struct step *step)
+{
+	int64_t numbers[NUMBER_COUNT];
+	memcpy(numbers, step->value, STEP_ROW_VALUE_COUNT * sizeof *numbers);
+	numbers[N_RUN] = run->number;
+	struct name *source = rows_source(rows, run->source);
+	rows_write(rows, numbers, &source);
+}

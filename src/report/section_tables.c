@@ -1,0 +1,130 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "report/sections.h"
+
+enum { MOST_TALLY_ROWS = 20 };
+
+struct grid content_pauses(const struct summary *summary)
+{
+	static const int statistics[] = { STATISTIC(COUNT), STATISTIC(TOTAL), STATISTIC(MEAN),
+		                              STATISTIC(P50),   STATISTIC(P90),   STATISTIC(P99),
+		                              STATISTIC(MAX) };
+	const struct figures *figures = &summary->total.figures;
+	struct grid grid = { "Pauses", "lrrrrrrr" };
+	GRID_ROW(&grid, "Pauses", "count", "total", "mean", "p50", "p90", "p99", "max");
+	for (enum kind kind = KIND_NONE; kind < KIND_COUNT; kind++) {
+		int group = metric_of_kind(kind);
+		bool only_kind = kind && figures->value[group] == figures->value[METRIC_PAUSES_COUNT];
+		if (only_kind && figures->value[group] > 0) {
+			free(grid.cells[strlen(grid.alignments)]);
+			grid.cells[strlen(grid.alignments)] = text_format("all (%s)", kind_names[kind]);
+		} else if (figures->value[group] > 0) {
+			grid_add(&grid, kind ? kind_names[kind] : "all");
+			for (size_t i = 0; i < COUNT_OF(statistics); i++) {
+				grid_add(&grid, figure_text(figures, group + statistics[i]).text);
+			}
+		}
+	}
+	return grid;
+}
+
+struct grid content_runs(const struct summary *summary, size_t most)
+{
+	struct grid grid = { "Runs, worst first", "rlrrrrl" };
+	GRID_ROW(&grid, "Run", "source", "span", "pauses", "max", "paused", "finding");
+	for (size_t i = 0; summary->count > 1 && i < summary->count && i < most; i++) {
+		const struct analysed_run *run = summary->worst_first[i];
+		grid_add_owned(&grid, text_format("%" PRId64, run->run->number));
+		GRID_ROW(&grid, run_label(run->run), figure_text(&run->figures, METRIC_DURATION).text,
+		         figure_text(&run->figures, METRIC_PAUSES_COUNT).text,
+		         figure_text(&run->figures, METRIC_PAUSES_MAX).text,
+		         figure_text(&run->figures, METRIC_PAUSED).text,
+		         run->findings.count ? finding_names[run->findings.items[0].id] : "");
+	}
+	if (summary->count > most) {
+		grid_add(&grid, "");
+		grid_add_owned(&grid, text_format("and %zu more", summary->count - most));
+		GRID_ROW(&grid, "", "", "", "", "");
+	}
+	return grid;
+}
+
+static struct grid tally_grid(const struct summary *summary, enum table table)
+{
+	static const char *const titles[TABLE_COUNT][2] = {
+		{ "Causes", "Cause" },
+		{ "Phases of pauses", "Phase of a pause" },
+		{ "Concurrent phases", "Concurrent phase" },
+		{ "Safepoint operations", "Safepoint operation" },
+		{ "Stalls", "Stall" },
+	};
+	const struct tally *tally = &summary->total.run->tables[table];
+	struct grid grid = { titles[table][0], "lrrr" };
+	GRID_ROW(&grid, titles[table][1], "count", "total", "max");
+	for (size_t i = 0; i < tally->count && i < MOST_TALLY_ROWS; i++) {
+		const struct tally_row *row = &tally->rows[i];
+		GRID_ROW(&grid, row->name, unit_format(UNIT_COUNT, (double)row->count).text,
+		         format_time(row->total_ns).text, format_time(row->max_ns).text);
+	}
+	if (tally->count > MOST_TALLY_ROWS) {
+		grid_add_owned(&grid, text_format("and %zu more", tally->count - MOST_TALLY_ROWS));
+		GRID_ROW(&grid, "", "", "");
+	}
+	return grid;
+}
+
+const char *const content_worst_titles[WORST_LIST_COUNT] = {
+	"Worst pauses",
+	"Slowest safepoints to reach",
+	"Safepoint time outside pauses",
+	"Worst stalls",
+};
+
+struct grid content_worst(const struct summary *summary, enum worst_list list)
+{
+	const struct worst *worst = &summary->total.run->worst[list];
+	struct grid grid = { content_worst_titles[list], list == W_PAUSES ? "rllrl" : "rll" };
+	GRID_ROW(&grid, "Duration", "what");
+	if (list == W_PAUSES) {
+		GRID_ROW(&grid, "kind", "heap");
+	}
+	grid_add(&grid, "when and where");
+	for (const struct moment *moment = worst->moments;
+	     moment != END_OF(worst->moments, worst->count); moment++) {
+		grid_add(&grid, format_time(moment->value[M_DURATION]).text);
+		grid_add_owned(&grid, moment_title(moment));
+		if (list == W_PAUSES) {
+			GRID_ROW(&grid, moment->kind ? kind_names[moment->kind] : "",
+			         content_heap_change(moment->value[M_HEAP_BEFORE], moment->value[M_HEAP_AFTER])
+			             .text);
+		}
+		grid_add_owned(&grid, moment_place(moment));
+	}
+	return grid;
+}
+
+static struct grid ages_grid(const struct summary *summary)
+{
+	struct grid grid = { "Tenuring distribution", "rr" };
+	GRID_ROW(&grid, "Survivor age", "mean size");
+	for (int age = 0; age < EVENT_AGES; age++) {
+		int64_t mean = run_mean_age_bytes(summary->total.run, age);
+		if (known(mean)) {
+			GRID_ROW(&grid, unit_format(UNIT_COUNT, age).text, format_size(mean).text);
+		}
+	}
+	return grid;
+}
+
+void content_each_detail(const struct summary *summary, void (*write)(struct grid *grid, FILE *out),
+                         FILE *out)
+{
+	struct grid grid;
+	for (enum table table = 0; table < TABLE_COUNT; table++) {
+		grid = tally_grid(summary, table);
+		write(&grid, out);
+	}
+	grid = ages_grid(summary);
+	write(&grid, out);
+}

@@ -1,0 +1,282 @@
+#include "report/sections.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/date.h"
+#include "track/window.h"
+
+static const char *const collector_titles[COLLECTOR_COUNT] = {
+	"Unknown collector",
+	"Serial",
+	"ParNew",
+	"CMS",
+	"Parallel",
+	"G1",
+	"ZGC",
+	"Shenandoah",
+	"Epsilon",
+	"OpenJ9",
+	"GraalVM native-image",
+	"Several collectors",
+};
+
+char *content_jvm(const struct summary *summary)
+{
+	const struct run *run = summary->total.run;
+	struct buffer text = { 0 };
+	buffer_format(&text, "%s", collector_titles[run->value[R_COLLECTOR]]);
+	if (run->version && run->value[R_COLLECTOR] != COLLECTOR_OPENJ9) {
+		buffer_format(&text, ", JDK %.*s", (int)strcspn(run->version, "+-"), run->version);
+	}
+	if (summary->count > 1) {
+		buffer_format(&text, ", %zu runs", summary->count);
+		return text.text;
+	}
+	if (known(run->value[R_HEAP_MAX])) {
+		buffer_format(&text, ", %s heap", format_size(run->value[R_HEAP_MAX]).text);
+	}
+	buffer_format(&text, ": %s", run_label(run));
+	if (summary->intake->files > 1 && !run->source) {
+		buffer_format(&text, " and %" PRId64 " more", summary->intake->files - 1);
+	}
+	return text.text;
+}
+
+char *content_span(const struct summary *summary)
+{
+	const struct run *run = summary->total.run;
+	const int64_t *value = run->value;
+	struct buffer text = { 0 };
+	buffer_format(&text, "%s",
+	              known(value[R_SPAN]) ? format_time(value[R_SPAN]).text : "No time stamps");
+	if (summary->count > 1 && known(value[R_SPAN])) {
+		buffer_format(&text, " in all");
+	}
+	if (known(value[R_BEGIN_TIME])) {
+		buffer_format(&text, " from %s", date_local(value[R_BEGIN_TIME], value[R_FIRST_ZONE]).text);
+	} else if (summary->count == 1 && known(value[R_SPAN]) && run_has(run, TRAIT_UPTIME)) {
+		buffer_format(&text, " from %s",
+		              value[R_BEGIN] ? content_clock(run, value[R_BEGIN]).text : "the JVM's start");
+	}
+	if (json_is_object(summary->window)) {
+		char *window = window_describe(summary->window);
+		buffer_format(&text, " (window: %s)", window);
+		free(window);
+	}
+	for (void *at = json_object_iter(summary->labels); at;
+	     at = json_object_iter_next(summary->labels, at)) {
+		char *label = text_printable(span_of(json_string_value(json_object_iter_value(at))));
+		buffer_format(&text, ", %s=%s", json_object_iter_key(at), label);
+		free(label);
+	}
+	return text.text;
+}
+
+struct quantity_text content_clock(const struct run *run, int64_t at)
+{
+	struct quantity_text text = { "" };
+	const int64_t *value = run->value;
+	int64_t time = value_plus(value[R_BEGIN_TIME], value_minus(at, value[R_BEGIN]));
+	if (known(time)) {
+		const struct date_text local = date_local(time, value[R_FIRST_ZONE]);
+		bool days = value[R_SPAN] > DAY;
+		snprintf(text.text, sizeof text.text, "%.*s",
+		         days ? 11 : 8 + 4 * (value[R_SPAN] < 20 * SECOND), local.text + (days ? 5 : 11));
+	} else {
+		int64_t since = run_has(run, TRAIT_UPTIME) ? at : value_minus(at, value[R_BEGIN]);
+		snprintf(text.text, sizeof text.text, "+%.*fs", value[R_SPAN] < MINUTE ? 2 : 0,
+		         unit_express(UNIT_S, real_of(since)));
+	}
+	return text;
+}
+
+struct quantity_text content_heap_change(int64_t before, int64_t after)
+{
+	struct quantity_text text = { "" };
+	if (known(before) && known(after)) {
+		/* No size is longer than "-8388608 TiB". */
+		stpcpy(stpcpy(stpcpy(text.text, format_size(before).text), " -> "),
+		       format_size(after).text);
+	}
+	return text;
+}
+
+char *content_evidence(const struct summary *summary, const struct finding *finding)
+{
+	struct buffer text = { 0 };
+	if (summary->count > 1) {
+		buffer_format(&text, "In run %" PRId64 " (%s)", finding->run->number,
+		              run_label(finding->run));
+		if (finding->run_count > 1) {
+			buffer_format(&text, ", the worst of %zu runs with it", finding->run_count);
+		}
+		buffer_format(&text, finding->worst ? ". " : ".");
+	}
+	if (finding->worst) {
+		char *place = moment_place(finding->worst);
+		int64_t duration = finding->worst->value[M_DURATION];
+		if (finding->id == FINDING_HEAP_LEAK) {
+			buffer_format(&text, "Last seen at %s", place);
+		} else if (known(duration) && finding->count > 1) {
+			buffer_format(&text, "Worst: %s at %s", format_time(duration).text, place);
+		} else {
+			buffer_format(&text, "%s %s", finding->count > 1 ? "First at" : "At", place);
+		}
+		free(place);
+	}
+	return text.text;
+}
+
+char *content_unknowns(const struct summary *summary)
+{
+	const struct caveats *caveats = &summary->caveats;
+	struct buffer text = { 0 };
+	for (size_t i = 0; i < caveats->unknown_count; i++) {
+		const struct unknown *unknown = &caveats->unknowns[i];
+		bool shares_flag = unknown->flag && i + 1 < caveats->unknown_count &&
+		                   text_same(unknown->flag, unknown[1].flag);
+		buffer_format(&text, "%s", unknown->what);
+		if (unknown->flag && !shares_flag) {
+			buffer_format(&text, " (add %s)", unknown->flag);
+		}
+		if (i + 1 < caveats->unknown_count) {
+			buffer_format(&text, shares_flag ? ", " : "; ");
+		}
+	}
+	return text.text;
+}
+
+const char *content_all_clear(const struct summary *summary)
+{
+	const struct run *run = summary->total.run;
+	if (!run_has(run, TRAIT_COLLECTED)) {
+		return "No collection has been logged.";
+	}
+	return run_shows_pauses(run) && run_is_complete(run)
+	           ? "Healthy: no problems found."
+	           : "No problems found in what this log shows.";
+}
+
+void content_each_finding(const struct summary *summary,
+                          void (*write)(void *context, const struct finding *finding,
+                                        bool is_consequence),
+                          void *context)
+{
+	const struct findings *findings = &summary->total.findings;
+	bool written[FINDING_COUNT] = { false };
+	/* A group takes the place of its most serious member. */
+	for (size_t i = 0; i < findings->count; i++) {
+		const struct finding *root = findings_root(findings, &findings->items[i]);
+		if (written[root->id]) {
+			continue;
+		}
+		written[root->id] = true;
+		write(context, root, false);
+		for (const struct finding *next = findings->items;
+		     next != END_OF(findings->items, findings->count); next++) {
+			if (next != root && findings_root(findings, next) == root) {
+				write(context, next, true);
+			}
+		}
+	}
+}
+
+void content_each_note(const struct summary *summary,
+                       void (*write)(void *context, const char *text), void *context)
+{
+	const struct intake *intake = summary->intake;
+	for (size_t i = 0; i < summary->caveats.note_count; i++) {
+		write(context, summary->caveats.notes[i]);
+	}
+	for (size_t i = 0; i < intake->unread_shown; i++) {
+		char *text = text_format("Unread line %" PRId64 " of %" PRId64 ", %s:%" PRId64 ": %s",
+		                         (int64_t)i + 1, intake->unread_lines, intake->unread[i].file,
+		                         intake->unread[i].line, intake->unread[i].text);
+		write(context, text);
+		free(text);
+	}
+}
+
+/* One figure of a fact: `before`, the figure, and `after`. */
+struct part {
+	enum metric_id metric;
+	const char *before, *after;
+};
+
+/* Adds a fact made of the parts that are known, if any is. The list ends with a NULL `before`. */
+static void add_fact(struct grid *grid, const struct figures *figures, const char *label,
+                     const struct part *part)
+{
+	struct buffer text = { 0 };
+	for (; part->before; part++) {
+		if (!isnan(figures->value[part->metric])) {
+			buffer_format(&text, "%s%s%s%s", text.length ? ", " : "", part->before,
+			              figure_text(figures, (int)part->metric).text,
+			              part->after ? part->after : "");
+		}
+	}
+	if (text.length) {
+		grid_add(grid, label);
+		grid_add_owned(grid, text.text);
+	}
+}
+#define FACT(label, ...) \
+	add_fact(&grid, figures, label, (const struct part[]){ __VA_ARGS__, { 0 } })
+
+struct grid content_headline(const struct summary *summary)
+{
+	const struct figures *figures = &summary->total.figures;
+	const struct worst *worst = &summary->total.run->worst[W_PAUSES];
+	struct grid grid = { .alignments = "ll" };
+	FACT("Throughput", { METRIC_THROUGHPUT, "" }, { METRIC_WORST_1S, "worst 1 s " },
+	     { METRIC_WORST_10S, "10 s " }, { METRIC_WORST_60S, "60 s " });
+	if (worst->count) {
+		char *title = moment_title(worst->moments);
+		char *place = moment_place(worst->moments);
+		grid_add(&grid, "Worst pause");
+		grid_add_owned(&grid,
+		               text_format("%s, %s, at %s", figure_text(figures, METRIC_PAUSES_MAX).text,
+		                           title, place));
+		free(title);
+		free(place);
+	}
+	if (figures->value[METRIC_LONGEST_STOP] > 1.01 * figures->value[METRIC_PAUSES_MAX]) {
+		FACT("Longest stop", { METRIC_LONGEST_STOP, "", ", in pauses back to back" });
+	}
+	return grid;
+}
+
+static const char *hedge(int64_t quality)
+{
+	static const char *const hedges[QUALITY_COUNT] = { "", "about ", "at least " };
+	return hedges[quality < 0 ? 0 : quality];
+}
+
+struct grid content_facts(const struct summary *summary)
+{
+	const struct figures *figures = &summary->total.figures;
+	const int64_t *value = summary->total.run->value;
+	struct grid grid = { .alignments = "ll" };
+	FACT("Heap", { METRIC_HEAP_USED, "peak " }, { METRIC_HEAP_COMMITTED, "committed " },
+	     { METRIC_LIVE_LAST, "live set " });
+	FACT("Peak use", { METRIC_YOUNG_USED, "young " }, { METRIC_OLD_USED, "old " },
+	     { METRIC_METASPACE_USED, "metaspace " });
+	bool timed = !isnan(figures->value[METRIC_ALLOCATION_RATE]);
+	FACT("Allocation",
+	     { timed ? METRIC_ALLOCATION_RATE : METRIC_ALLOCATED, hedge(value[R_ALLOCATION_QUALITY]) },
+	     { timed ? METRIC_PROMOTION_RATE : METRIC_PROMOTED, hedge(value[R_PROMOTION_QUALITY]),
+	       " promoted" });
+	if (known(value[R_USER])) {
+		FACT("GC CPU", { METRIC_USER, "user " }, { METRIC_SYS, "sys " }, { METRIC_REAL, "real " },
+		     { METRIC_WORKERS_MAX, "threads " });
+	}
+	FACT("Safepoints", { METRIC_SAFEPOINTS_COUNT, "" }, { METRIC_SAFEPOINTS_TOTAL, "total " },
+	     { METRIC_SAFEPOINTS_MAX, "max " }, { METRIC_REACH_MAX, "slowest to reach " });
+	FACT("Stalls", { METRIC_STALLS_COUNT, "" }, { METRIC_STALLS_TOTAL, "total " },
+	     { METRIC_STALLS_MAX, "max " });
+	if (collector_is_concurrent(value[R_COLLECTOR])) {
+		FACT("Cycles", { METRIC_CYCLES, "" });
+	}
+	return grid;
+}

@@ -1,0 +1,30 @@
+/* The parts of a JSON report from which its runs can be restored: written and read in one place. */
+#ifndef SAVED_H
+#define SAVED_H
+#include <jansson.h>
+
+#include "base/failure.h"
+#include "model/input_counts.h"
+#include "model/run.h"
+
+enum { REPORT_SCHEMA = 1 };
+
+/* In the unit that the key's suffix names; JSON null for NaN. */
+json_t *saved_number(enum unit unit, double value);
+/* Sets `name` plus the unit's suffix. */
+void saved_set(json_t *object, const char *name, enum unit unit, int64_t value);
+json_t *saved_text(const char *text);
+json_t *saved_moment(const struct moment *moment);
+json_t *saved_intake(const struct intake *intake);
+/* Adds the tables by name and the lists of worst events. */
+void saved_add_tables(json_t *object, const struct run *run);
+/* Adds "histograms" and "state". */
+void saved_add_state(json_t *object, const struct run *run);
+
+/* Label keys become column and Prometheus label names: letters, digits and underscores only. */
+bool label_key_is_valid(const char *key);
+
+/* Appends a report's runs and input counts. Their text is interned in `names`. */
+bool saved_restore(json_t *report, struct run_list *runs, struct intake *intake,
+                   struct names *names, struct failure *failure);
+#endif

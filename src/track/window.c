@@ -1,0 +1,275 @@
+#include "track/window.h"
+
+#include <stdio.h>
+
+#include "base/date.h"
+#include "base/memory.h"
+
+static bool parse_date(const char *text, struct date *date)
+{
+	struct date_memo memo = { 0 };
+	struct date_layout layout = date_scan(text, text + strlen(text));
+	if (!layout.length || text[layout.length]) {
+		return false;
+	}
+	*date = date_read(text, layout, &memo);
+	return known(date->utc_ns);
+}
+
+/* Tries `text` between two fillers, which complete it to a date and time. */
+static bool parse_completed(const char *before, const char *text, const char *after,
+                            struct date *date)
+{
+	char *completed = text_format("%s%s%s", before, text, after);
+	/* Reports print a space ahead of the offset, and people paste that. */
+	char *space = strrchr(completed, ' ');
+	if (space && (space[1] == '+' || space[1] == '-')) {
+		memmove(space, space + 1, strlen(space));
+	}
+	bool parsed = parse_date(completed, date);
+	free(completed);
+	return parsed;
+}
+
+bool bound_parse(const char *text, int64_t now, struct bound *bound)
+{
+	struct date date;
+	double ns = 0;
+	*bound = (struct bound){ .zone_ns = UNKNOWN, .text = text };
+	if (parse_completed("", text, "", &date) || parse_completed("", text, "T00:00", &date)) {
+		bound->kind = known(date.zone_ns) ? BOUND_UTC : BOUND_LOCAL;
+		bound->ns = date.utc_ns;
+	} else if (parse_completed("1970-01-01T", text, "", &date) ||
+	           parse_completed("1970-01-01T0", text, "", &date)) {
+		bound->kind = BOUND_TIME_OF_DAY;
+		bound->ns = value_sum(date.utc_ns, date.zone_ns);
+		bound->zone_ns = date.zone_ns;
+	} else if (unit_parse(UNIT_S, text + (*text == '+'), &ns)) {
+		bound->kind = *text == '+' ? BOUND_UPTIME : BOUND_UTC;
+		bound->ns = *text == '+' ? (int64_t)ns : now - (int64_t)ns;
+	}
+	return bound->kind != BOUND_NONE;
+}
+
+bool window_is_open(const struct window *window)
+{
+	return !window->since.kind && !window->until.kind && !window->around.kind && !window->skip_ns;
+}
+
+bool window_needs_survey(const struct window *window)
+{
+	return window->since.kind == BOUND_TIME_OF_DAY || window->until.kind == BOUND_TIME_OF_DAY ||
+	       window->around.kind == BOUND_TIME_OF_DAY;
+}
+
+/* The instants at which the logs pass a time of day, and the nearest one that they miss. */
+struct passages {
+	struct date found[2], nearest;
+	size_t count;
+	int64_t distance;
+};
+
+static void find_passages(struct passages *passages, const struct bound *bound, struct interval log,
+                          int64_t zone)
+{
+	int64_t offset = bound->ns - value_or(bound->zone_ns, value_or(zone, 0));
+	int64_t instant = value_plus(value_floor(value_minus(log.from, offset), DAY), offset);
+	for (; known(instant) && passages->count < 2; instant = value_plus(instant, DAY)) {
+		int64_t distance = value_max(value_minus(log.from, instant), value_minus(instant, log.to));
+		if (distance <= 0 && (!passages->count || passages->found[0].utc_ns != instant)) {
+			passages->found[passages->count++] = (struct date){ instant, zone };
+		} else if (distance > 0 && distance < passages->distance) {
+			passages->nearest = (struct date){ instant, zone };
+			passages->distance = distance;
+		}
+		if (instant > log.to) {
+			break;
+		}
+	}
+}
+
+static bool settle_bound(struct bound *bound, const struct run_list *survey,
+                         struct failure *failure)
+{
+	if (bound->kind != BOUND_TIME_OF_DAY) {
+		return true;
+	}
+	struct passages passages = { .distance = INT64_MAX };
+	for (size_t i = 0; i < survey->count; i++) {
+		const int64_t *value = survey->runs[i]->value;
+		if (!known(value[R_BEGIN_TIME]) || !known(value[R_END_TIME])) {
+			continue;
+		}
+		int64_t change = value_or(value[R_ZONE_CHANGE], value[R_END_TIME]);
+		find_passages(&passages, bound, (struct interval){ value[R_BEGIN_TIME], change },
+		              value[R_FIRST_ZONE]);
+		find_passages(&passages, bound, (struct interval){ change, value[R_END_TIME] },
+		              value[R_LAST_ZONE]);
+	}
+	if (passages.count > 1) {
+		return fail(failure, "the log passes %s more than once, as at %s and %s; give the date too",
+		            bound->text,
+		            date_local(passages.found[0].utc_ns, passages.found[0].zone_ns).text,
+		            date_local(passages.found[1].utc_ns, passages.found[1].zone_ns).text);
+	}
+	bound->kind = BOUND_UTC;
+	bound->ns = passages.count ? passages.found[0].utc_ns : passages.nearest.utc_ns;
+	return true;
+}
+
+bool window_settle(struct window *window, const struct run_list *survey, struct failure *failure)
+{
+	return settle_bound(&window->since, survey, failure) &&
+	       settle_bound(&window->until, survey, failure) &&
+	       settle_bound(&window->around, survey, failure);
+}
+
+static int64_t on_run_clock(const struct bound *bound, const struct run *run, int64_t otherwise)
+{
+	int64_t origin = run->value[R_LAST_ORIGIN];
+	switch (bound->kind) {
+	case BOUND_NONE:
+		return otherwise;
+	case BOUND_UPTIME:
+		return run_has(run, TRAIT_UPTIME) ? bound->ns : UNKNOWN;
+	case BOUND_LOCAL:
+		return value_minus(bound->ns - value_or(run->value[R_LAST_ZONE], 0), origin);
+	default:
+		return value_minus(bound->ns, origin);
+	}
+}
+
+static struct interval bounds_on_run_clock(const struct window *window, const struct run *run)
+{
+	struct interval interval = { on_run_clock(&window->since, run, -INT64_MAX),
+		                         on_run_clock(&window->until, run, INT64_MAX) };
+	if (window->around.kind) {
+		int64_t centre = on_run_clock(&window->around, run, 0);
+		interval.from = value_minus(centre, window->width_ns / 2);
+		interval.to = value_plus(centre, window->width_ns / 2);
+	}
+	if (window->skip_ns && known(interval.from)) {
+		/* A log that begins late in a JVM's life has no warm-up to skip. */
+		int64_t start = run_has(run, TRAIT_UPTIME) ? 0 : run->value[R_LOG_BEGIN];
+		int64_t warm = value_plus(start, window->skip_ns);
+		interval.from = known(warm) ? value_max(interval.from, warm) : UNKNOWN;
+	}
+	return interval;
+}
+
+bool window_applies_to(const struct window *window, const struct run *run)
+{
+	struct interval interval = bounds_on_run_clock(window, run);
+	return known(interval.from) && known(interval.to);
+}
+
+struct interval window_interval(const struct window *window, const struct run *run)
+{
+	return window_applies_to(window, run) ? bounds_on_run_clock(window, run)
+	                                      : (struct interval){ INT64_MAX, INT64_MAX };
+}
+
+bool window_fail_uncovered(const struct window *window, const struct run_list *runs,
+                           struct failure *failure)
+{
+	struct interval dates = { UNKNOWN, UNKNOWN };
+	struct interval uptimes = { UNKNOWN, UNKNOWN };
+	int64_t zone = UNKNOWN;
+	bool applies = false;
+	for (size_t i = 0; i < runs->count; i++) {
+		const struct run *run = runs->runs[i];
+		const int64_t *value = run->value;
+		dates.from = value_min(dates.from, value_plus(value[R_LOG_BEGIN], value[R_FIRST_ORIGIN]));
+		dates.to = value_max(dates.to, value_plus(value[R_LOG_END], value[R_LAST_ORIGIN]));
+		zone = value_or(zone, value[R_FIRST_ZONE]);
+		applies |= window_applies_to(window, run);
+		if (run_has(run, TRAIT_UPTIME)) {
+			uptimes.from = value_min(uptimes.from, value[R_LOG_BEGIN]);
+			uptimes.to = value_max(uptimes.to, value[R_LOG_END]);
+		}
+	}
+	struct buffer span = { 0 };
+	if (known(dates.from)) {
+		buffer_format(&span, "it covers %s to %s", date_local(dates.from, zone).text,
+		              date_local(dates.to, zone).text);
+	} else {
+		buffer_format(&span, "it has no dates (add the time decorator to -Xlog, or "
+		                     "-XX:+PrintGCDateStamps)");
+	}
+	if (known(uptimes.from)) {
+		buffer_format(&span, "; its uptimes run from +%.3fs to +%.3fs",
+		              unit_express(UNIT_S, (double)uptimes.from),
+		              unit_express(UNIT_S, (double)uptimes.to));
+	} else {
+		buffer_format(&span, "; it has no uptimes");
+	}
+	fail(failure, "%s: %s",
+	     applies ? "the log does not cover that window"
+	             : "cannot tell where that window lies in the log",
+	     span.text);
+	free(span.text);
+	return false;
+}
+
+static void add_bound(json_t *object, const char *key, const struct bound *bound)
+{
+	struct date_text text = date_iso(bound->ns);
+	if (bound->kind == BOUND_LOCAL) {
+		text.text[DATE_LENGTH - 1] = '\0';
+	} else if (bound->kind == BOUND_UPTIME) {
+		snprintf(text.text, sizeof text.text, "+%.15gs", unit_express(UNIT_S, (double)bound->ns));
+	}
+	json_object_set_new(object, key, bound->kind ? json_string(text.text) : json_null());
+}
+
+static json_t *seconds_or_null(int64_t ns)
+{
+	return ns ? json_real(unit_express(UNIT_S, (double)ns)) : json_null();
+}
+
+json_t *window_to_json(const struct window *window)
+{
+	if (window_is_open(window)) {
+		return json_null();
+	}
+	json_t *object = json_object();
+	add_bound(object, "since", &window->since);
+	add_bound(object, "until", &window->until);
+	add_bound(object, "around", &window->around);
+	json_object_set_new(object, "width_s",
+	                    seconds_or_null(window->around.kind ? window->width_ns : 0));
+	json_object_set_new(object, "skip_s", seconds_or_null(window->skip_ns));
+	return object;
+}
+
+char *window_describe(const json_t *window)
+{
+	static const char *const keys[] = { "since", "until", "around", "width_s", "skip_s" };
+	struct buffer text = { 0 };
+	for (size_t i = 0; i < COUNT_OF(keys); i++) {
+		const json_t *value = json_object_get(window, keys[i]);
+		const char *space = text.length ? " " : "";
+		if (json_is_string(value)) {
+			buffer_format(&text, "%s--%s %s", space, keys[i], json_string_value(value));
+		} else if (json_is_number(value)) {
+			buffer_format(&text, "%s--%.*s %.15gs", space, (int)strlen(keys[i]) - 2, keys[i],
+			              json_number_value(value));
+		}
+	}
+	char *description = text_printable(span_of(text.length ? text.text : "no window"));
+	free(text.text);
+	return description;
+}
+
+bool window_match(const json_t *saved, const json_t *wanted, struct failure *failure)
+{
+	char *own = window_describe(saved);
+	char *other = window_describe(wanted);
+	bool same = text_same(own, other) || fail(failure,
+	                                          "a saved report cannot be cut again: figures made "
+	                                          "with %s cannot stand beside figures made with %s",
+	                                          own, other);
+	free(own);
+	free(other);
+	return same;
+}
