@@ -109,7 +109,7 @@ static char *explain_unknown(const struct budget *budget, const struct analysed_
 	} else if (run_shows_pauses(run) && metric <= METRIC_STALLS_MAX) {
 		flag = NULL;
 	}
-	return text_format("%s gives %s %s%s%s", run_label(run),
+	return text_format("%s gives %s %s%s%s", run_title(run),
 	                   isnan(analysed->figures.value[metric]) ? "no" : "only a lower bound of",
 	                   metrics[metric].name, flag ? "; try " : "", flag ? flag : "");
 }
@@ -143,7 +143,7 @@ void verdicts_check_budget(struct verdicts *verdicts, const struct summary *summ
 		check_name_offenders(check, worst->run, budget->limit);
 		if (summary->count > 1) {
 			check->detail = text_format("broken in %zu of %zu runs; worst in %s", broken,
-			                            summary->count, run_label(worst->run));
+			                            summary->count, run_title(worst->run));
 		}
 	}
 }

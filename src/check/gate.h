@@ -18,8 +18,8 @@ bool tolerances_set(struct tolerances *tolerances, const char *setting, bool is_
 void verdicts_check_baseline(struct verdicts *verdicts, const struct summary *baseline,
                              const struct summary *candidate, const struct tolerances *tolerances);
 /* Warns where the two sides did not run under the same conditions. */
-void verdicts_compare_conditions(struct verdicts *verdicts, const struct summary *baseline,
-                                 const struct summary *candidate);
+void verdicts_note_differences(struct verdicts *verdicts, const struct summary *baseline,
+                               const struct summary *candidate);
 
 /* The metric in each run that has it. The caller frees the values. */
 struct sample sample_of(const struct summary *summary, int metric);

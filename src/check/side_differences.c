@@ -15,8 +15,8 @@ static void warn_if_apart(struct verdicts *verdicts, const struct summary *const
 	}
 }
 
-void verdicts_compare_conditions(struct verdicts *verdicts, const struct summary *baseline,
-                                 const struct summary *candidate)
+void verdicts_note_differences(struct verdicts *verdicts, const struct summary *baseline,
+                               const struct summary *candidate)
 {
 	const struct summary *const sides[2] = { baseline, candidate };
 	int64_t before = baseline->total.run->value[R_COLLECTOR];

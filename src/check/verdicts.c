@@ -23,14 +23,14 @@ struct check *verdicts_add(struct verdicts *verdicts, enum check_type type, char
 static bool describe_doubt(const struct run *run, struct buffer *text)
 {
 	if (!run_is_complete(run)) {
-		buffer_format(text, "%s may have lost pauses: ", run_label(run));
+		buffer_format(text, "%s may have lost pauses: ", run_title(run));
 		describe_losses(run, text);
-	} else if (run->incidents[MARK_UNFINISHED]) {
-		char *place = moment_place(&run->incidents[MARK_UNFINISHED]->worst);
+	} else if (run->marked[MARK_UNFINISHED]) {
+		char *place = snapshot_place(&run->marked[MARK_UNFINISHED]->worst);
 		buffer_format(text, "the log ends inside a pause, at %s", place);
 		free(place);
 	} else if (!run_pause_count(run) && run_shows_pauses(run)) {
-		buffer_format(text, "%s holds no collection", run_label(run));
+		buffer_format(text, "%s holds no collection", run_title(run));
 	}
 	return text->length > 0;
 }
@@ -41,9 +41,9 @@ void verdicts_check_input(struct verdicts *verdicts, const struct summary *summa
 	struct buffer text = { 0 };
 	for (size_t i = 0; i < summary->count && !describe_doubt(summary->runs[i].run, &text); i++) {
 	}
-	if (!text.length && summary->intake->unread_shown) {
-		buffer_format(&text, "%s:%lld could not be read", summary->intake->unread[0].file,
-		              (long long)summary->intake->unread[0].line);
+	if (!text.length && summary->counts->unread_shown) {
+		buffer_format(&text, "%s:%lld could not be read", summary->counts->unread[0].file,
+		              (long long)summary->counts->unread[0].line);
 	}
 	if (text.length) {
 		struct check *check =
@@ -75,10 +75,11 @@ void verdicts_check_findings(struct verdicts *verdicts, const struct summary *su
 	}
 }
 
-static void offer(struct check *check, const struct moment *moment, double above)
+static void offer(struct check *check, const struct event_snapshot *snapshot, double above)
 {
-	if (check->offender_count < OFFENDERS_SHOWN && !((double)moment->value[M_DURATION] < above)) {
-		check->offenders[check->offender_count++] = moment;
+	if (check->offender_count < OFFENDERS_SHOWN &&
+	    !((double)snapshot->value[SNAP_DURATION] < above)) {
+		check->offenders[check->offender_count++] = snapshot;
 	}
 }
 
@@ -95,19 +96,19 @@ void check_name_offenders(struct check *check, const struct run *run, double abo
 	}
 	bool of_one_kind = group > METRIC_PAUSES_COUNT && group < METRIC_SAFEPOINTS_COUNT;
 	above = group >= 0 && metric - group > STATISTIC(TOTAL) ? above : NAN;
-	for (const struct moment *moment = run->worst[list].moments;
-	     moment != END_OF(run->worst[list].moments, run->worst[list].count); moment++) {
-		if (!of_one_kind || metric_of_kind(moment->kind) == group) {
-			offer(check, moment, above);
+	for (const struct event_snapshot *snapshot = run->worst[list].snapshots;
+	     snapshot != END_OF(run->worst[list].snapshots, run->worst[list].count); snapshot++) {
+		if (!of_one_kind || metric_of_kind(snapshot->kind) == group) {
+			offer(check, snapshot, above);
 		}
 	}
 	/* A short full pause is not among the worst, but is kept as the worst of its kind. */
 	static const enum mark marks[] = { MARK_FORCED_FULL, MARK_EXPLICIT, MARK_METASPACE,
 		                               MARK_DEGENERATED };
 	for (size_t i = 0; of_one_kind && !check->offender_count && i < COUNT_OF(marks); i++) {
-		const struct incident *incident = run->incidents[marks[i]];
-		if (incident && metric_of_kind(incident->worst.kind) == group) {
-			offer(check, &incident->worst, above);
+		const struct occurrences *seen = run->marked[marks[i]];
+		if (seen && metric_of_kind(seen->worst.kind) == group) {
+			offer(check, &seen->worst, above);
 		}
 	}
 }

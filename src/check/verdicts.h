@@ -25,7 +25,7 @@ struct check {
 	double change_pct, p_value;
 	double smallest_caught; /* the least rise over the baseline that would have failed */
 	char *detail;           /* may be NULL */
-	const struct moment *offenders[OFFENDERS_SHOWN];
+	const struct event_snapshot *offenders[OFFENDERS_SHOWN];
 	size_t offender_count;
 };
 

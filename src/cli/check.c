@@ -46,9 +46,9 @@ static bool read_budget_file(struct budgets *budgets, const char *path)
 	if (descriptor < 0) {
 		return fail(budgets->failure, "%s: %s", path, strerror(errno));
 	}
-	enum content content = CONTENT_TEXT;
+	enum payload payload = PAYLOAD_TEXT;
 	struct bytes *bytes = bytes_decode(
-	    bytes_from_descriptor(descriptor, 0, UNKNOWN, NULL, budgets->failure), &content);
+	    bytes_from_descriptor(descriptor, 0, UNKNOWN, NULL, budgets->failure), &payload);
 	struct lines lines = { .take = take_budget_line, .context = budgets };
 	size_t before = budgets->count;
 	budgets->line = 0;
@@ -116,7 +116,7 @@ static enum status judge(const struct invocation *invocation, const struct budge
 	struct verdicts verdicts = { 0 };
 	if (baseline) {
 		verdicts_check_baseline(&verdicts, baseline, candidate, &options->tolerances);
-		verdicts_compare_conditions(&verdicts, baseline, candidate);
+		verdicts_note_differences(&verdicts, baseline, candidate);
 		verdicts_check_input(&verdicts, baseline, "the baseline");
 	}
 	for (size_t i = 0; i < budgets->count; i++) {

@@ -18,9 +18,9 @@ struct input_set {
 	const struct invocation *invocation;
 	struct words paths;
 	struct waiting waiting;
-	struct sources sources;
+	struct input_files inputs;
 	struct reading reading;
-	struct corpus corpus;
+	struct loaded loaded;
 	json_t *labels; /* the saved reports' and the command line's */
 	struct summary summary;
 };

@@ -32,11 +32,12 @@ static void write_event(void *context, const struct run *run, const struct event
 	}
 }
 
-static void flush(void *context, const struct run_list *stretches, const struct intake *intake)
+static void flush(void *context, const struct run_list *stretches,
+                  const struct input_counts *counts)
 {
 	struct listing *listing = context;
 	(void)stretches;
-	(void)intake;
+	(void)counts;
 	rows_flush(&listing->table.rows);
 	fflush(listing->output.stream);
 	output_check(&listing->output, listing->invocation->failure);

@@ -18,13 +18,13 @@ static bool is_same_file(const char *path, const struct stat *target)
 static bool is_gc_log(const struct input_set *set, const char *path)
 {
 	struct failure failure = { 0 };
-	struct sources sources = { .failure = &failure };
-	struct corpus corpus = { 0 };
+	struct input_files inputs = { .failure = &failure };
+	struct loaded loaded = { 0 };
 	struct reading reading = { .grammar = set->reading.grammar };
-	bool found = sources_add(&sources, path) &&
-	             corpus_read(&corpus, &sources, &reading, &failure) && corpus.runs.count;
-	corpus_free(&corpus);
-	sources_free(&sources);
+	bool found = input_files_add(&inputs, path) &&
+	             load_files(&loaded, &inputs, &reading, &failure) && loaded.runs.count;
+	loaded_free(&loaded);
+	input_files_free(&inputs);
 	return found;
 }
 
@@ -45,7 +45,7 @@ static bool keep_apart(struct input_set *set, const char *output)
 		return fail(set->invocation->failure, "%s is a GC log, and will not be overwritten",
 		            output);
 	}
-	sources_exclude(&set->sources, &target);
+	input_files_exclude(&set->inputs, &target);
 	return true;
 }
 
@@ -70,9 +70,9 @@ static bool follows_files(const struct input_set *set)
 	       (set->paths.count > 1 || (is_regular(first) && !text_same(first, "-")));
 }
 
-static bool has_runs(const struct input_set *set, const struct corpus *corpus)
+static bool has_runs(const struct input_set *set, const struct loaded *loaded)
 {
-	return corpus->runs.count ||
+	return loaded->runs.count ||
 	       fail(set->invocation->failure, "%s%s: no GC log found", set->paths.items[0],
 	            set->paths.count > 1 ? " and the other inputs" : "");
 }
@@ -86,10 +86,10 @@ static bool survey(struct input_set *set)
 		                       .progress = set->reading.progress };
 	struct failure *failure = set->invocation->failure;
 	struct window *window = &set->reading.recording.window;
-	struct corpus corpus = { 0 };
-	bool settled = corpus_read(&corpus, &set->sources, &reading, failure) &&
-	               has_runs(set, &corpus) && window_settle(window, &corpus.runs, failure);
-	corpus_free(&corpus);
+	struct loaded loaded = { 0 };
+	bool settled = load_files(&loaded, &set->inputs, &reading, failure) && has_runs(set, &loaded) &&
+	               window_settle(window, &loaded.runs, failure);
+	loaded_free(&loaded);
 	return settled;
 }
 
@@ -101,9 +101,9 @@ bool input_set_open(struct input_set *set, const struct invocation *invocation, 
 	*set = (struct input_set){
 		.invocation = invocation,
 		.paths = paths.count ? paths : (struct words){ standard_input, 1 },
-		.sources = { .failure = invocation->failure,
-		             .waiting = &set->waiting,
-		             .spools_pipes = surveys },
+		.inputs = { .failure = invocation->failure,
+		            .waiting = &set->waiting,
+		            .spools_pipes = surveys },
 		.reading = { .grammar = invocation->grammar,
 		             .waiting = &set->waiting,
 		             .threads = options->threads,
@@ -126,7 +126,7 @@ bool input_set_open(struct input_set *set, const struct invocation *invocation, 
 		return false;
 	}
 	for (size_t i = 0; i < set->paths.count && !follows_files(set); i++) {
-		if (!sources_add(&set->sources, set->paths.items[i])) {
+		if (!input_files_add(&set->inputs, set->paths.items[i])) {
 			return false;
 		}
 	}
@@ -136,17 +136,16 @@ bool input_set_open(struct input_set *set, const struct invocation *invocation, 
 bool input_set_read(struct input_set *set)
 {
 	struct failure *failure = set->invocation->failure;
-	bool read = follows_files(set)
-	                ? corpus_follow(&set->corpus, set->paths.items, set->paths.count, &set->reading,
-	                                failure)
-	                : corpus_read(&set->corpus, &set->sources, &set->reading, failure);
+	bool read = follows_files(set) ? load_following(&set->loaded, set->paths.items,
+	                                                set->paths.count, &set->reading, failure)
+	                               : load_files(&set->loaded, &set->inputs, &set->reading, failure);
 	terminal_end_progress();
 	if (read && set->waiting.stop && *set->waiting.stop && !set->invocation->options->follow) {
 		terminal_note("interrupted; this covers the input so far");
 	}
-	set->labels = set->corpus.labels ? json_copy(set->corpus.labels) : json_object();
+	set->labels = set->loaded.labels ? json_copy(set->loaded.labels) : json_object();
 	json_object_update(set->labels, set->invocation->options->labels);
-	return read && !failure->failed && has_runs(set, &set->corpus);
+	return read && !failure->failed && has_runs(set, &set->loaded);
 }
 
 bool input_set_summarise(struct input_set *set)
@@ -154,7 +153,7 @@ bool input_set_summarise(struct input_set *set)
 	if (!input_set_read(set)) {
 		return false;
 	}
-	summary_build(&set->summary, &set->corpus.runs, &set->corpus.intake, set->corpus.window,
+	summary_build(&set->summary, &set->loaded.runs, &set->loaded.counts, set->loaded.window,
 	              set->labels);
 	return true;
 }
@@ -163,18 +162,18 @@ bool input_sets_agree(const struct input_set *one, const struct input_set *other
 {
 	/* A time of day falls on each side's own date. */
 	return window_needs_survey(&one->invocation->options->window) ||
-	       window_match(one->corpus.window, other->corpus.window, one->invocation->failure);
+	       window_match(one->loaded.window, other->loaded.window, one->invocation->failure);
 }
 
 void input_set_note_losses(const struct input_set *set)
 {
-	const struct intake *intake = &set->corpus.intake;
-	for (const struct unread_line *line = intake->unread;
-	     line < intake->unread + intake->unread_shown; line++) {
+	const struct input_counts *counts = &set->loaded.counts;
+	for (const struct unread_line *line = counts->unread;
+	     line < counts->unread + counts->unread_shown; line++) {
 		reading_note(&set->reading, "%s:%" PRId64 ": unread (%" PRId64 " such lines in all): %s",
-		             line->file, line->line, intake->unread_lines, line->text);
+		             line->file, line->line, counts->unread_lines, line->text);
 	}
-	struct run *total = run_total(set->corpus.runs.runs, set->corpus.runs.count);
+	struct run *total = run_total(set->loaded.runs.runs, set->loaded.runs.count);
 	struct caveats caveats = caveats_of(total);
 	for (size_t i = 0; i < caveats.note_count; i++) {
 		terminal_note(caveats.notes[i]);
@@ -190,6 +189,6 @@ void input_set_close(struct input_set *set)
 {
 	summary_free(&set->summary);
 	json_decref(set->labels);
-	corpus_free(&set->corpus);
-	sources_free(&set->sources);
+	loaded_free(&set->loaded);
+	input_files_free(&set->inputs);
 }

@@ -38,12 +38,13 @@ static bool redraws_screen(const struct options *options)
 	       isatty(STDOUT_FILENO);
 }
 
-static void refresh(void *context, const struct run_list *stretches, const struct intake *intake)
+static void refresh(void *context, const struct run_list *stretches,
+                    const struct input_counts *counts)
 {
 	struct live_report *live = context;
 	const struct options *options = live->invocation->options;
 	/* A pause is held back for a moment, so the figures can change a little after the lines do. */
-	int64_t progress = intake->lines;
+	int64_t progress = counts->lines;
 	for (size_t i = 0; i < stretches->count; i++) {
 		progress += run_pause_count(stretches->runs[i]);
 	}
@@ -52,7 +53,7 @@ static void refresh(void *context, const struct run_list *stretches, const struc
 		return;
 	}
 	struct summary summary;
-	summary_build(&summary, stretches, intake, live->window, options->labels);
+	summary_build(&summary, stretches, counts, live->window, options->labels);
 	write_report(live->invocation, &summary, redraws_screen(options));
 	summary_free(&summary);
 	live->progress_written = progress;

@@ -26,11 +26,12 @@ static void write_step(void *context, const struct run *run, const struct step *
 	output_check(&listing->output, listing->invocation->failure);
 }
 
-static void flush(void *context, const struct run_list *stretches, const struct intake *intake)
+static void flush(void *context, const struct run_list *stretches,
+                  const struct input_counts *counts)
 {
 	struct listing *listing = context;
 	(void)stretches;
-	(void)intake;
+	(void)counts;
 	if (!listing->chart.sink->step_grows) {
 		step_chart_flush(&listing->chart);
 	}
@@ -44,7 +45,7 @@ static bool read_clocked(struct input_set *set)
 	if (!input_set_read(set)) {
 		return false;
 	}
-	const struct run_list *list = &set->corpus.runs;
+	const struct run_list *list = &set->loaded.runs;
 	size_t unclocked = 0;
 	for (size_t i = 0; i < list->count; i++) {
 		unclocked += !known(list->runs[i]->value[R_SPAN]);
@@ -52,7 +53,7 @@ static bool read_clocked(struct input_set *set)
 	if (unclocked == list->count) {
 		const char *flag = flag_for_uptime(list->runs[0]);
 		return fail(set->invocation->failure, "%s: a timeline needs time stamps%s%s",
-		            run_label(list->runs[0]), flag ? "; add " : "", flag ? flag : "");
+		            run_title(list->runs[0]), flag ? "; add " : "", flag ? flag : "");
 	}
 	if (unclocked) {
 		reading_note(&set->reading, "%zu runs are left out: they have no time stamps", unclocked);
@@ -68,7 +69,7 @@ static void list_openmetrics(struct input_set *set, FILE *out)
 		struct openmetrics *openmetrics =
 		    openmetrics_new(spool, &set->reading.recording.sink, failure);
 		if (read_clocked(set)) {
-			openmetrics_write(openmetrics, set->labels, set->corpus.intake.unread_lines, out);
+			openmetrics_write(openmetrics, set->labels, set->loaded.counts.unread_lines, out);
 		}
 		openmetrics_free(openmetrics);
 	}
@@ -108,10 +109,10 @@ enum status command_timeline(const struct invocation *invocation)
 	const struct options *options = invocation->options;
 	struct listing listing = { invocation };
 	struct input_set set;
-	bool streams =
+	bool demux =
 	    options->follow && options->format != FORMAT_OPENMETRICS && options->format != FORMAT_JSON;
 	if (input_set_open(&set, invocation, options->inputs) &&
-	    output_open(&listing.output, options->output, streams, invocation->failure)) {
+	    output_open(&listing.output, options->output, demux, invocation->failure)) {
 		list_steps(&listing, &set);
 	}
 	if (output_close(&listing.output, invocation->failure)) {

@@ -23,7 +23,7 @@ static const unsigned usual_causes[FINDING_COUNT] = {
 	[FINDING_GC_OVERHEAD] = BY(HEAP_EXHAUSTION),
 };
 
-static bool same_place(const struct moment *a, const struct moment *b)
+static bool same_place(const struct event_snapshot *a, const struct event_snapshot *b)
 {
 	return a && b && a->line == b->line && text_same(a->file, b->file);
 }
@@ -61,7 +61,7 @@ struct findings findings_of_run(const struct run *run, const struct figures *fig
 			                       .growth_bytes_per_s = UNKNOWN,
 			                       .time_left_ns = UNKNOWN };
 		struct evidence evidence = { run, figures, &finding };
-		finding.severity = rule_judge(id, &evidence);
+		finding.severity = finding_judge(id, &evidence);
 		finding.message = evidence.message.text;
 		if (!finding.severity) {
 			free(finding.message);

@@ -42,7 +42,7 @@ struct finding {
 	enum finding_id cause; /* FINDING_COUNT if it stands alone */
 	const struct run *run; /* where it is at its worst */
 	size_t run_count;      /* in which it was found */
-	const struct moment *worst;
+	const struct event_snapshot *worst;
 	int64_t count, cost_ns, growth_bytes_per_s, time_left_ns; /* any may be unknown */
 };
 
@@ -70,7 +70,7 @@ struct evidence {
 };
 
 /* Fills in the finding, and returns its severity. */
-enum severity rule_judge(enum finding_id id, struct evidence *evidence);
+enum severity finding_judge(enum finding_id id, struct evidence *evidence);
 enum severity leak_judge(struct evidence *evidence);
 const char *advice_for(enum finding_id id, const struct run *run);
 #endif

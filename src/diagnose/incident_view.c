@@ -35,7 +35,7 @@ static int64_t longest_stop(const struct run *run, const char **what)
 	int64_t longest = UNKNOWN;
 	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
 		int64_t duration =
-		    run->worst[i].count ? run->worst[i].moments[0].value[M_DURATION] : UNKNOWN;
+		    run->worst[i].count ? run->worst[i].snapshots[0].value[SNAP_DURATION] : UNKNOWN;
 		if (duration > longest) {
 			longest = duration;
 			*what = names[i];
@@ -54,7 +54,7 @@ static const char *doubt_about(const struct run *run, const json_t *window)
 	if (!run_shows_pauses(run) && !run_has(run, TRAIT_SAFEPOINTS)) {
 		return "this log does not record pauses. Add -Xlog:gc*,safepoint";
 	}
-	if (run->incidents[MARK_UNFINISHED]) {
+	if (run->marked[MARK_UNFINISHED]) {
 		return "the log ends inside a pause, whose length is unknown";
 	}
 	if (run->value[R_LOST_IN_WINDOW] > 0 ||

@@ -11,21 +11,21 @@
  * many times, at such a cost. False if there were none. */
 static bool cite(struct evidence *evidence, enum mark mark, const char *what)
 {
-	const struct incident *incident = evidence->run->incidents[mark];
-	if (!incident) {
+	const struct occurrences *seen = evidence->run->marked[mark];
+	if (!seen) {
 		return false;
 	}
 	struct finding *finding = evidence->finding;
-	finding->count = incident->count;
-	finding->cost_ns = incident->total_ns;
-	finding->worst = &incident->worst;
-	if (incident->count == 1) {
+	finding->count = seen->count;
+	finding->cost_ns = seen->total_ns;
+	finding->worst = &seen->worst;
+	if (seen->count == 1) {
 		buffer_format(&evidence->message, "%s (once", what);
 	} else {
-		buffer_format(&evidence->message, "%s (%" PRId64 " times", what, incident->count);
+		buffer_format(&evidence->message, "%s (%" PRId64 " times", what, seen->count);
 	}
-	if (known(incident->total_ns)) {
-		buffer_format(&evidence->message, ", costing %s", format_time(incident->total_ns).text);
+	if (known(seen->total_ns)) {
+		buffer_format(&evidence->message, ", costing %s", format_time(seen->total_ns).text);
 	}
 	buffer_format(&evidence->message, ").");
 	return true;
@@ -33,7 +33,7 @@ static bool cite(struct evidence *evidence, enum mark mark, const char *what)
 
 static int64_t worst_duration(const struct evidence *evidence)
 {
-	return evidence->finding->worst->value[M_DURATION];
+	return evidence->finding->worst->value[SNAP_DURATION];
 }
 
 /* A failure that the log names is at least a warning. */
@@ -58,10 +58,10 @@ static enum severity heap_exhaustion(struct evidence *evidence)
 {
 	if (cite(evidence, MARK_EXHAUSTED, "A collection of the whole heap left it full again")) {
 		const int64_t *worst = evidence->finding->worst->value;
-		if (known(worst[M_HEAP_CAPACITY])) {
+		if (known(worst[SNAP_HEAP_CAPACITY])) {
 			buffer_format(&evidence->message, " At worst %s of %s stayed in use.",
-			              format_size(worst[M_HEAP_AFTER]).text,
-			              format_size(worst[M_HEAP_CAPACITY]).text);
+			              format_size(worst[SNAP_HEAP_AFTER]).text,
+			              format_size(worst[SNAP_HEAP_CAPACITY]).text);
 		}
 		return SEVERITY_CRITICAL;
 	}
@@ -71,12 +71,12 @@ static enum severity heap_exhaustion(struct evidence *evidence)
 
 static enum severity unfinished_pause(struct evidence *evidence)
 {
-	const struct incident *incident = evidence->run->incidents[MARK_UNFINISHED];
-	if (!incident) {
+	const struct occurrences *seen = evidence->run->marked[MARK_UNFINISHED];
+	if (!seen) {
 		return SEVERITY_NONE;
 	}
-	evidence->finding->count = incident->count;
-	evidence->finding->worst = &incident->worst;
+	evidence->finding->count = seen->count;
+	evidence->finding->worst = &seen->worst;
 	buffer_format(&evidence->message,
 	              "The log ends inside a pause, whose length is unknown and in no figure here.");
 	return SEVERITY_WARNING;
@@ -86,10 +86,10 @@ static void describe_cpu(struct evidence *evidence)
 {
 	const int64_t *worst = evidence->finding->worst->value;
 	buffer_format(&evidence->message, " At worst: user %s, sys %s, real %s",
-	              format_time(worst[M_USER]).text, format_time(worst[M_SYS]).text,
-	              format_time(worst[M_REAL]).text);
-	if (known(worst[M_WORKERS])) {
-		buffer_format(&evidence->message, ", with %" PRId64 " GC threads", worst[M_WORKERS]);
+	              format_time(worst[SNAP_USER]).text, format_time(worst[SNAP_SYS]).text,
+	              format_time(worst[SNAP_REAL]).text);
+	if (known(worst[SNAP_WORKERS])) {
+		buffer_format(&evidence->message, ", with %" PRId64 " GC threads", worst[SNAP_WORKERS]);
 	}
 	buffer_format(&evidence->message, ".");
 }
@@ -124,8 +124,8 @@ static enum severity cpu_starvation(struct evidence *evidence)
 	int64_t workers = value_or(value[R_WORKERS_MAX], value[R_PARALLEL_WORKERS]);
 	finding->count = value[R_JUDGED_PAUSES];
 	finding->cost_ns = value[R_JUDGED_TIME];
-	finding->worst = run->incidents[MARK_STARVED] ? &run->incidents[MARK_STARVED]->worst
-	                                              : run->worst[W_PAUSES].moments;
+	finding->worst = run->marked[MARK_STARVED] ? &run->marked[MARK_STARVED]->worst
+	                                           : run->worst[W_PAUSES].snapshots;
 	buffer_format(
 	    &evidence->message,
 	    "GC threads waited for processors: %" PRId64 " pauses, costing %s, had %s of CPU time",
@@ -215,7 +215,7 @@ static enum severity gc_locker(struct evidence *evidence)
 static enum severity premature_promotion(struct evidence *evidence)
 {
 	const struct run *run = evidence->run;
-	int64_t count = run_incident_count(run, MARK_EARLY_PROMOTION);
+	int64_t count = run_mark_count(run, MARK_EARLY_PROMOTION);
 	if (count < 10 || count < run->histograms[KIND_YOUNG].count / 2 ||
 	    run->value[R_PROMOTED] / 2 <= run->value[R_OLD_PEAK]) {
 		return SEVERITY_NONE;
@@ -256,7 +256,7 @@ static enum severity gc_overhead(struct evidence *evidence)
 	}
 	evidence->finding->count = run_pause_count(evidence->run);
 	evidence->finding->cost_ns = run_pause_total(evidence->run);
-	evidence->finding->worst = worst->moments;
+	evidence->finding->worst = worst->snapshots;
 	buffer_format(&evidence->message, "Pauses took %s of the time: %s in %s.",
 	              figure_text(figures, METRIC_PAUSED).text,
 	              figure_text(figures, METRIC_PAUSES_TOTAL).text,
@@ -285,7 +285,7 @@ static enum severity non_gc_safepoints(struct evidence *evidence)
 	return costly ? severity : SEVERITY_NONE;
 }
 
-enum severity rule_judge(enum finding_id id, struct evidence *evidence)
+enum severity finding_judge(enum finding_id id, struct evidence *evidence)
 {
 	static enum severity (*const rules[FINDING_COUNT])(struct evidence *) = {
 		[FINDING_HEAP_LEAK] = leak_judge,

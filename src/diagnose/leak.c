@@ -79,7 +79,7 @@ static void describe(struct evidence *evidence, struct trend_point first, struct
 	const struct run *run = evidence->run;
 	struct finding *finding = evidence->finding;
 	double rate = slope(first, last);
-	const struct incident *readings = run->incidents[MARK_LIVE_READING];
+	const struct occurrences *readings = run->marked[MARK_LIVE_READING];
 	finding->count = readings ? readings->count : UNKNOWN;
 	finding->worst = readings ? &readings->worst : NULL;
 	finding->growth_bytes_per_s = (int64_t)fmin(rate, 1e18);
@@ -142,7 +142,7 @@ static void look_for_late_rise(struct trend live, struct rise *rise)
 static void drop_time_at_ceiling(struct trend *live, const struct run *run)
 {
 	int64_t ceiling = heap_limit(run) / 10 * 9;
-	bool ran_out = run->incidents[MARK_EXHAUSTED] || run->incidents[MARK_OUT_OF_MEMORY];
+	bool ran_out = run->marked[MARK_EXHAUSTED] || run->marked[MARK_OUT_OF_MEMORY];
 	while (ran_out && ceiling > 0 && live->count > 1 &&
 	       live->points[live->count - 1].bytes > ceiling &&
 	       live->points[live->count - 2].bytes > ceiling) {

@@ -13,8 +13,8 @@ static int64_t longest(const struct run *run)
 {
 	int64_t most = 0;
 	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
-		most =
-		    value_max(most, run->worst[i].count ? run->worst[i].moments[0].value[M_DURATION] : 0);
+		most = value_max(most,
+		                 run->worst[i].count ? run->worst[i].snapshots[0].value[SNAP_DURATION] : 0);
 	}
 	return most;
 }
@@ -30,13 +30,13 @@ static int by_trouble(const void *left, const void *right)
 }
 
 void summary_build(struct summary *summary, const struct run_list *runs,
-                   const struct intake *intake, json_t *window, json_t *labels)
+                   const struct input_counts *counts, json_t *window, json_t *labels)
 {
 	*summary =
 	    (struct summary){ .runs = memory_zeroed(runs->count, sizeof *summary->runs),
 		                  .worst_first = memory_zeroed(runs->count, sizeof(struct analysed_run *)),
 		                  .count = runs->count,
-		                  .intake = intake,
+		                  .counts = counts,
 		                  .window = window,
 		                  .labels = labels };
 	for (size_t i = 0; i < runs->count; i++) {

@@ -23,14 +23,14 @@ struct incident_view {
 	char *usual; /* the pauses outside the window; NULL if there are none */
 };
 
-/* Borrows the runs, the intake, the window and the labels. */
+/* Borrows the runs, the counts, the window and the labels. */
 struct summary {
 	struct analysed_run *runs;
 	const struct analysed_run **worst_first;
 	size_t count;
 	struct analysed_run total;
 	struct run *own_total;
-	const struct intake *intake;
+	const struct input_counts *counts;
 	json_t *window, *labels;
 	struct caveats caveats;
 	struct incident_view incident;
@@ -38,7 +38,7 @@ struct summary {
 
 /* Sorts the runs' tables. There must be a run. */
 void summary_build(struct summary *summary, const struct run_list *runs,
-                   const struct intake *intake, json_t *window, json_t *labels);
+                   const struct input_counts *counts, json_t *window, json_t *labels);
 void summary_free(struct summary *summary);
 
 /* A stop this long is one that the incident view answers yes to. */

@@ -128,18 +128,18 @@ static const struct magic {
 	size_t offset, length;
 	const char *bytes;
 	struct bytes *(*decode)(struct bytes *inner);
-	enum content content;
+	enum payload payload;
 } magics[] = {
-	{ 0, 3, "\x1f\x8b\x08", bytes_from_gzip, CONTENT_TEXT },
-	{ 0, 4, "\x28\xb5\x2f\xfd", bytes_from_zstd, CONTENT_TEXT },
-	{ 0, 4, "\x50\x2a\x4d\x18", bytes_from_zstd, CONTENT_TEXT },
-	{ 0, 6, "\3757zXZ\0", bytes_from_xz, CONTENT_TEXT },
-	{ 4, 6, "1AY&SY", bytes_from_bzip2, CONTENT_TEXT },
-	{ 0, 2, "\xff\xfe", bytes_from_utf16, CONTENT_TEXT },
-	{ 0, 2, "\xfe\xff", bytes_from_utf16, CONTENT_TEXT },
-	{ 0, 4, "PK\3\4", NULL, CONTENT_ZIP },
-	{ TAR_MAGIC_OFFSET, 6, "ustar\0", NULL, CONTENT_TAR },
-	{ TAR_MAGIC_OFFSET, 8, "ustar  \0", NULL, CONTENT_TAR },
+	{ 0, 3, "\x1f\x8b\x08", bytes_from_gzip, PAYLOAD_TEXT },
+	{ 0, 4, "\x28\xb5\x2f\xfd", bytes_from_zstd, PAYLOAD_TEXT },
+	{ 0, 4, "\x50\x2a\x4d\x18", bytes_from_zstd, PAYLOAD_TEXT },
+	{ 0, 6, "\3757zXZ\0", bytes_from_xz, PAYLOAD_TEXT },
+	{ 4, 6, "1AY&SY", bytes_from_bzip2, PAYLOAD_TEXT },
+	{ 0, 2, "\xff\xfe", bytes_from_utf16, PAYLOAD_TEXT },
+	{ 0, 2, "\xfe\xff", bytes_from_utf16, PAYLOAD_TEXT },
+	{ 0, 4, "PK\3\4", NULL, PAYLOAD_ZIP },
+	{ TAR_MAGIC_OFFSET, 6, "ustar\0", NULL, PAYLOAD_TAR },
+	{ TAR_MAGIC_OFFSET, 8, "ustar  \0", NULL, PAYLOAD_TAR },
 };
 
 static const struct magic *find_magic(struct span head)
@@ -166,7 +166,7 @@ static bool is_report(const char *head)
 	return skip_word(head, end, "\"schema\"") || skip_word(head, end, "\"allocation\"");
 }
 
-struct bytes *bytes_decode(struct bytes *bytes, enum content *content)
+struct bytes *bytes_decode(struct bytes *bytes, enum payload *payload)
 {
 	for (int depth = 0;; depth++) {
 		struct span head = peek(bytes);
@@ -174,10 +174,10 @@ struct bytes *bytes_decode(struct bytes *bytes, enum content *content)
 		if (!magic) {
 			bytes->peeked_used =
 			    skip_word(head.text, head.text + head.length, "\xef\xbb\xbf") ? 3 : 0;
-			*content = is_report(head.text + bytes->peeked_used) ? CONTENT_REPORT : CONTENT_TEXT;
+			*payload = is_report(head.text + bytes->peeked_used) ? PAYLOAD_REPORT : PAYLOAD_TEXT;
 			return bytes;
 		}
-		*content = magic->content;
+		*payload = magic->payload;
 		if (depth == LIMIT_ARCHIVE_DEPTH) {
 			fail(bytes->failure, "compressed more than the limit of %d times over",
 			     LIMIT_ARCHIVE_DEPTH);

@@ -20,7 +20,7 @@ struct bytes {
 };
 
 /* What the bytes hold, going by their first few. */
-enum content { CONTENT_TEXT, CONTENT_REPORT, CONTENT_TAR, CONTENT_ZIP };
+enum payload { PAYLOAD_TEXT, PAYLOAD_REPORT, PAYLOAD_TAR, PAYLOAD_ZIP };
 
 /* How to wait on a pipe. */
 struct waiting {
@@ -34,7 +34,7 @@ struct waiting {
 struct bytes *bytes_from_descriptor(int descriptor, int64_t offset, int64_t length,
                                     const struct waiting *waiting, struct failure *failure);
 /* Wraps the stream in a layer for each magic number that it shows. */
-struct bytes *bytes_decode(struct bytes *bytes, enum content *content);
+struct bytes *bytes_decode(struct bytes *bytes, enum payload *payload);
 ssize_t bytes_read(struct bytes *bytes, char *into, size_t size);
 /* Appends the rest to a file, and returns its length; unknown on failure. */
 int64_t bytes_copy(struct bytes *bytes, int descriptor);

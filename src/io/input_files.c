@@ -17,44 +17,44 @@ struct depth {
 	int folders, archives;
 };
 
-static bool add_source(struct sources *sources, struct source source, struct depth depth);
+static bool add_file(struct input_files *inputs, struct input_file input, struct depth depth);
 
-static struct source source_named(const char *name, struct depth depth)
+static struct input_file input_file_named(const char *name, struct depth depth)
 {
-	struct source source = { .name = text_copy(span_of(name)),
-		                     .named = !depth.folders && !depth.archives,
-		                     .size = UNKNOWN,
-		                     .spooled_at = UNKNOWN,
-		                     .descriptor = -1 };
-	source.stem = rotation_stem(name, &source.number);
-	return source;
+	struct input_file input = { .name = text_copy(span_of(name)),
+		                        .named = !depth.folders && !depth.archives,
+		                        .size = UNKNOWN,
+		                        .spooled_at = UNKNOWN,
+		                        .descriptor = -1 };
+	input.stem = rotation_stem(name, &input.number);
+	return input;
 }
 
-static void source_free(struct source *source)
+static void input_file_free(struct input_file *input)
 {
-	bytes_close(source->piped);
-	if (source->descriptor > STDIN_FILENO) {
-		close(source->descriptor);
+	bytes_close(input->piped);
+	if (input->descriptor > STDIN_FILENO) {
+		close(input->descriptor);
 	}
-	free(source->name);
-	free(source->stem);
+	free(input->name);
+	free(input->stem);
 }
 
-static bool spool(struct sources *sources, struct source *source, struct bytes *bytes)
+static bool spool(struct input_files *inputs, struct input_file *input, struct bytes *bytes)
 {
-	if (!sources->has_spool) {
-		sources->spool = temporary_file(sources->failure);
-		sources->has_spool = sources->spool >= 0;
+	if (!inputs->has_spool) {
+		inputs->spool = temporary_file(inputs->failure);
+		inputs->has_spool = inputs->spool >= 0;
 	}
-	if (sources->has_spool) {
-		source->spooled_at = lseek(sources->spool, 0, SEEK_END);
-		source->size = bytes_copy(bytes, sources->spool);
+	if (inputs->has_spool) {
+		input->spooled_at = lseek(inputs->spool, 0, SEEK_END);
+		input->size = bytes_copy(bytes, inputs->spool);
 	}
-	return !sources->failure->failed;
+	return !inputs->failure->failed;
 }
 
 struct archive_visit {
-	struct sources *sources;
+	struct input_files *inputs;
 	const char *name;
 	struct depth depth;
 };
@@ -74,44 +74,44 @@ static bool add_member(void *context, const char *member, struct bytes *bytes)
 	}
 	char *name =
 	    text_format("%s:%s", visit->name, member + (strncmp(member, "./", 2) == 0 ? 2 : 0));
-	struct source source = source_named(name, visit->depth);
+	struct input_file input = input_file_named(name, visit->depth);
 	free(name);
-	if (!spool(visit->sources, &source, bytes)) {
-		source_free(&source);
+	if (!spool(visit->inputs, &input, bytes)) {
+		input_file_free(&input);
 		return false;
 	}
-	return add_source(visit->sources, source, visit->depth);
+	return add_file(visit->inputs, input, visit->depth);
 }
 
-bool source_open(const struct sources *sources, struct source *source, struct opened *opened,
-                 struct failure *failure)
+bool input_file_open(const struct input_files *inputs, struct input_file *input,
+                     struct opened *opened, struct failure *failure)
 {
 	*opened = (struct opened){ .descriptor = -1 };
-	if (source->piped) {
-		opened->bytes = source->piped;
-		source->piped = NULL;
+	if (input->piped) {
+		opened->bytes = input->piped;
+		input->piped = NULL;
 		for (struct bytes *layer = opened->bytes; layer; layer = layer->inner) {
 			layer->failure = failure;
 			opened->stored = layer;
 		}
 		return true;
 	}
-	if (known(source->spooled_at)) {
+	if (known(input->spooled_at)) {
 		opened->stored =
-		    bytes_from_descriptor(sources->spool, source->spooled_at, source->size, NULL, failure);
-	} else if (source->descriptor >= 0) {
+		    bytes_from_descriptor(inputs->spool, input->spooled_at, input->size, NULL, failure);
+	} else if (input->descriptor >= 0) {
 		opened->stored = bytes_from_descriptor(
-		    source->descriptor, 0, UNKNOWN, known(source->size) ? NULL : sources->waiting, failure);
-	} else if ((opened->descriptor = open(source->name, O_RDONLY | O_CLOEXEC)) >= 0) {
+		    input->descriptor, 0, UNKNOWN, known(input->size) ? NULL : inputs->waiting, failure);
+	} else if ((opened->descriptor = open(input->name, O_RDONLY | O_CLOEXEC)) >= 0) {
 		opened->stored = bytes_from_descriptor(opened->descriptor, 0, UNKNOWN, NULL, failure);
 	} else {
 		return fail(failure, "%s", strerror(errno));
 	}
-	opened->bytes = bytes_decode(opened->stored, &source->content);
+	opened->bytes = bytes_decode(opened->stored, &input->payload);
 	return !failure->failed;
 }
 
-void source_close(struct opened *opened)
+void input_file_close(struct opened *opened)
 {
 	bytes_close(opened->bytes);
 	if (opened->descriptor >= 0) {
@@ -119,141 +119,141 @@ void source_close(struct opened *opened)
 	}
 }
 
-static bool add_archive(struct sources *sources, const struct source *source, struct opened *opened,
-                        struct depth depth)
+static bool add_archive(struct input_files *inputs, const struct input_file *input,
+                        struct opened *opened, struct depth depth)
 {
-	struct archive_visit visit = { sources, source->name, { depth.folders, depth.archives + 1 } };
+	struct archive_visit visit = { inputs, input->name, { depth.folders, depth.archives + 1 } };
 	if (depth.archives == LIMIT_ARCHIVE_DEPTH) {
-		return fail(sources->failure, "archives nest deeper than the limit of %d",
+		return fail(inputs->failure, "archives nest deeper than the limit of %d",
 		            LIMIT_ARCHIVE_DEPTH);
 	}
 	struct bytes *packed = opened->bytes;
 	opened->bytes = NULL;
-	return unpack_members(packed, source->content, add_member, &visit);
+	return unpack_members(packed, input->payload, add_member, &visit);
 }
 
-/* Consumes the source. */
-static bool add_source(struct sources *sources, struct source source, struct depth depth)
+/* Consumes the input. */
+static bool add_file(struct input_files *inputs, struct input_file input, struct depth depth)
 {
 	struct opened opened;
 	bool kept = false;
-	if (sources->count == LIMIT_FILES) {
-		source_free(&source);
-		return fail(sources->failure, "more than the limit of %d files", LIMIT_FILES);
+	if (inputs->count == LIMIT_FILES) {
+		input_file_free(&input);
+		return fail(inputs->failure, "more than the limit of %d files", LIMIT_FILES);
 	}
-	if (source_open(sources, &source, &opened, sources->failure)) {
-		if (source.content == CONTENT_TAR || source.content == CONTENT_ZIP) {
-			add_archive(sources, &source, &opened, depth);
-		} else if (source.descriptor >= 0 && sources->spools_pipes) {
-			kept = spool(sources, &source, opened.bytes);
+	if (input_file_open(inputs, &input, &opened, inputs->failure)) {
+		if (input.payload == PAYLOAD_TAR || input.payload == PAYLOAD_ZIP) {
+			add_archive(inputs, &input, &opened, depth);
+		} else if (input.descriptor >= 0 && inputs->spools_pipes) {
+			kept = spool(inputs, &input, opened.bytes);
 		} else {
 			kept = true;
-			source.piped = source.descriptor >= 0 ? opened.bytes : NULL;
-			opened.bytes = source.piped ? NULL : opened.bytes;
+			input.piped = input.descriptor >= 0 ? opened.bytes : NULL;
+			opened.bytes = input.piped ? NULL : opened.bytes;
 		}
 	}
-	source_close(&opened);
+	input_file_close(&opened);
 	if (kept) {
-		APPEND(sources->all, sources->count, source);
+		APPEND(inputs->all, inputs->count, input);
 		return true;
 	}
 	/* A member's name includes its archive's. */
-	if (sources->failure->failed &&
-	    strncmp(sources->failure->message, source.name, strlen(source.name)) != 0) {
-		failure_locate(sources->failure, "%s", source.name);
+	if (inputs->failure->failed &&
+	    strncmp(inputs->failure->message, input.name, strlen(input.name)) != 0) {
+		failure_locate(inputs->failure, "%s", input.name);
 	}
-	source_free(&source);
-	return !sources->failure->failed;
+	input_file_free(&input);
+	return !inputs->failure->failed;
 }
 
-static bool seen_before(struct sources *sources, const struct stat *status)
+static bool seen_before(struct input_files *inputs, const struct stat *status)
 {
 	const uint64_t identity[] = { status->st_dev, status->st_ino };
 	struct span key = { (const char *)identity, sizeof identity };
-	if (map_get(&sources->seen, key)) {
+	if (map_get(&inputs->seen, key)) {
 		return true;
 	}
-	map_put(&sources->seen, key, sources);
+	map_put(&inputs->seen, key, inputs);
 	return false;
 }
 
-void sources_exclude(struct sources *sources, const struct stat *file)
+void input_files_exclude(struct input_files *inputs, const struct stat *file)
 {
-	seen_before(sources, file);
+	seen_before(inputs, file);
 }
 
-static bool add_path(struct sources *sources, const char *path, struct depth depth);
+static bool add_path(struct input_files *inputs, const char *path, struct depth depth);
 
 static int by_name(const struct dirent **a, const struct dirent **b)
 {
 	return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-static bool add_folder(struct sources *sources, const char *path, struct depth depth)
+static bool add_folder(struct input_files *inputs, const char *path, struct depth depth)
 {
 	struct dirent **entries = NULL;
 	if (++depth.folders > LIMIT_FOLDER_DEPTH) {
-		return fail(sources->failure, "%s: folders nest deeper than the limit of %d", path,
+		return fail(inputs->failure, "%s: folders nest deeper than the limit of %d", path,
 		            LIMIT_FOLDER_DEPTH);
 	}
 	int count = scandir(path, &entries, NULL, by_name);
 	if (count < 0) {
-		return fail(sources->failure, "%s: %s", path, strerror(errno));
+		return fail(inputs->failure, "%s: %s", path, strerror(errno));
 	}
 	for (int i = 0; i < count; i++) {
-		if (!is_hidden(entries[i]->d_name) && !sources->failure->failed) {
+		if (!is_hidden(entries[i]->d_name) && !inputs->failure->failed) {
 			char *child = text_format("%s%s%s", path, text_ends_with(path, "/") ? "" : "/",
 			                          entries[i]->d_name);
-			add_path(sources, child, depth);
+			add_path(inputs, child, depth);
 			free(child);
 		}
 		free(entries[i]);
 	}
 	free(entries);
-	return !sources->failure->failed;
+	return !inputs->failure->failed;
 }
 
-static bool add_path(struct sources *sources, const char *path, struct depth depth)
+static bool add_path(struct input_files *inputs, const char *path, struct depth depth)
 {
 	bool is_stdin = strcmp(path, "-") == 0;
 	struct stat status;
 	if (is_stdin ? fstat(STDIN_FILENO, &status) : stat(path, &status)) {
 		/* In a folder this is a dangling link, or a file that rotation has just removed. */
 		return (depth.folders && errno == ENOENT) ||
-		       fail(sources->failure, "%s: %s", path, strerror(errno));
+		       fail(inputs->failure, "%s: %s", path, strerror(errno));
 	}
-	if (seen_before(sources, &status)) {
+	if (seen_before(inputs, &status)) {
 		return true;
 	}
 	if (S_ISDIR(status.st_mode) && !is_stdin) {
-		return add_folder(sources, path, depth);
+		return add_folder(inputs, path, depth);
 	}
 	bool regular = S_ISREG(status.st_mode);
 	if (!regular && depth.folders) {
 		return true;
 	}
-	struct source source = source_named(is_stdin ? "<stdin>" : path, depth);
-	source.size = regular ? status.st_size : UNKNOWN;
-	source.modified_ns = status.st_mtim.tv_sec * SECOND + status.st_mtim.tv_nsec;
+	struct input_file input = input_file_named(is_stdin ? "<stdin>" : path, depth);
+	input.size = regular ? status.st_size : UNKNOWN;
+	input.modified_ns = status.st_mtim.tv_sec * SECOND + status.st_mtim.tv_nsec;
 	if (is_stdin || !regular) {
-		source.descriptor = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+		input.descriptor = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
 	}
-	return add_source(sources, source, depth);
+	return add_file(inputs, input, depth);
 }
 
-bool sources_add(struct sources *sources, const char *path)
+bool input_files_add(struct input_files *inputs, const char *path)
 {
-	return add_path(sources, path, (struct depth){ 0 });
+	return add_path(inputs, path, (struct depth){ 0 });
 }
 
-void sources_free(struct sources *sources)
+void input_files_free(struct input_files *inputs)
 {
-	for (size_t i = 0; i < sources->count; i++) {
-		source_free(&sources->all[i]);
+	for (size_t i = 0; i < inputs->count; i++) {
+		input_file_free(&inputs->all[i]);
 	}
-	if (sources->has_spool) {
-		close(sources->spool);
+	if (inputs->has_spool) {
+		close(inputs->spool);
 	}
-	map_clear(&sources->seen, NULL);
-	free(sources->all);
+	map_clear(&inputs->seen, NULL);
+	free(inputs->all);
 }

@@ -6,10 +6,10 @@
 #include "base/map.h"
 #include "io/bytes.h"
 
-struct source {
+struct input_file {
 	char *name;
 	bool named; /* on the command line, rather than found in a folder or archive */
-	enum content content;
+	enum payload payload;
 	char *stem;     /* the name without what rotation adds to it */
 	int64_t number; /* in its rotated set; may be unknown */
 	int64_t size;   /* as stored; unknown for a pipe */
@@ -20,30 +20,30 @@ struct source {
 };
 
 /* Set the first three members, and zero the rest. */
-struct sources {
+struct input_files {
 	struct failure *failure;
 	const struct waiting *waiting;
-	bool spools_pipes; /* so that every source can be read more than once */
-	struct source *all;
+	bool spools_pipes; /* so that every file can be read more than once */
+	struct input_file *all;
 	size_t count;
 	bool has_spool;
 	int spool;
 	struct map seen;
 };
 
-/* A source being read. */
+/* A file being read. */
 struct opened {
 	struct bytes *bytes, *stored; /* decoded, and the layer at the bottom */
 	int descriptor;
 };
 
 /* The file will be passed over if it turns up. */
-void sources_exclude(struct sources *sources, const struct stat *file);
+void input_files_exclude(struct input_files *inputs, const struct stat *file);
 /* "-" is standard input. */
-bool sources_add(struct sources *sources, const char *path);
-/* Thread-safe for different sources. A failure does not name the source. */
-bool source_open(const struct sources *sources, struct source *source, struct opened *opened,
-                 struct failure *failure);
-void source_close(struct opened *opened);
-void sources_free(struct sources *sources);
+bool input_files_add(struct input_files *inputs, const char *path);
+/* Thread-safe for different files. A failure does not name the file. */
+bool input_file_open(const struct input_files *inputs, struct input_file *input,
+                     struct opened *opened, struct failure *failure);
+void input_file_close(struct opened *opened);
+void input_files_free(struct input_files *inputs);
 #endif

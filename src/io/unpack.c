@@ -116,14 +116,14 @@ static void finish_tar(struct unpacker *self)
 	}
 }
 
-bool unpack_members(struct bytes *packed, enum content content,
+bool unpack_members(struct bytes *packed, enum payload payload,
                     bool (*take)(void *context, const char *name, struct bytes *member),
                     void *context)
 {
 	struct failure *failure = packed->failure;
-	struct unpacker *self = unpacker_new(packed, content == CONTENT_ZIP ? "zip" : "tar");
+	struct unpacker *self = unpacker_new(packed, payload == PAYLOAD_ZIP ? "zip" : "tar");
 	int copy = -1;
-	bool going = content == CONTENT_ZIP ? open_zip(self, &copy) : open_tar(self);
+	bool going = payload == PAYLOAD_ZIP ? open_zip(self, &copy) : open_tar(self);
 	while (going) {
 		struct archive_entry *entry = NULL;
 		int status = archive_read_next_header(self->archive, &entry);
@@ -138,7 +138,7 @@ bool unpack_members(struct bytes *packed, enum content content,
 			going = take(context, name ? name : "?", &self->bytes);
 		}
 	}
-	if (going && content == CONTENT_TAR) {
+	if (going && payload == PAYLOAD_TAR) {
 		finish_tar(self);
 	}
 	bytes_close(&self->bytes);

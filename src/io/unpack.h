@@ -5,7 +5,7 @@
 
 /* Calls `take` with the name and content of each regular file, until it returns false.
  * Consumes the stream. */
-bool unpack_members(struct bytes *packed, enum content content,
+bool unpack_members(struct bytes *packed, enum payload payload,
                     bool (*take)(void *context, const char *name, struct bytes *member),
                     void *context);
 #endif

@@ -4,13 +4,14 @@
 
 #include "base/value.h"
 
-void intake_add_unread(struct intake *intake, const char *file, int64_t line, struct span text)
+void input_counts_add_unread(struct input_counts *counts, const char *file, int64_t line,
+                             struct span text)
 {
-	intake->unread_lines++;
-	if (intake->unread_shown == UNREAD_SHOWN) {
+	counts->unread_lines++;
+	if (counts->unread_shown == UNREAD_SHOWN) {
 		return;
 	}
-	struct unread_line *unread = &intake->unread[intake->unread_shown++];
+	struct unread_line *unread = &counts->unread[counts->unread_shown++];
 	text.length = text.length < UNREAD_EXCERPT_BYTES ? text.length : UNREAD_EXCERPT_BYTES;
 	char *printable = text_printable(text);
 	*unread = (struct unread_line){ .file = file, .line = line };
@@ -18,7 +19,7 @@ void intake_add_unread(struct intake *intake, const char *file, int64_t line, st
 	free(printable);
 }
 
-void intake_merge(struct intake *into, const struct intake *from)
+void input_counts_merge(struct input_counts *into, const struct input_counts *from)
 {
 	into->files = value_sum(into->files, from->files);
 	into->bytes = value_sum(into->bytes, from->bytes);

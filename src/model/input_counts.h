@@ -5,8 +5,8 @@
 
 enum { UNREAD_SHOWN = 5, UNREAD_EXCERPT_BYTES = 160 };
 
-/* A zeroed intake is empty. */
-struct intake {
+/* Zeroed counts are empty. */
+struct input_counts {
 	int64_t files, bytes, lines, unread_lines;
 	struct unread_line {
 		const char *file; /* not owned */
@@ -16,6 +16,7 @@ struct intake {
 	size_t unread_shown;
 };
 
-void intake_add_unread(struct intake *intake, const char *file, int64_t line, struct span text);
-void intake_merge(struct intake *into, const struct intake *from);
+void input_counts_add_unread(struct input_counts *counts, const char *file, int64_t line,
+                             struct span text);
+void input_counts_merge(struct input_counts *into, const struct input_counts *from);
 #endif

@@ -98,8 +98,8 @@ static void compute_throughput(const struct run *run, double *figure)
 	}
 	figure[METRIC_PAUSED] = 100 * fmin(1, paused / span);
 	figure[METRIC_THROUGHPUT] = 100 - figure[METRIC_PAUSED];
-	for (size_t i = 0; i < COUNT_OF(utilization_windows); i++) {
-		double window = (double)utilization_windows[i];
+	for (size_t i = 0; i < COUNT_OF(stop_window_ns); i++) {
+		double window = (double)stop_window_ns[i];
 		int64_t most = paused > 0 ? value[R_PAUSED_1S + i] : 0;
 		figure[METRIC_WORST_1S + i] = span >= window ? 100 * (1 - real_of(most) / window) : NAN;
 	}

@@ -11,7 +11,7 @@ static const enum merge merges[RUN_VALUE_COUNT] = { RUN_VALUES(X) };
 #undef X
 
 const char *const quality_names[QUALITY_COUNT] = { "measured", "estimate", "lower-bound" };
-const int64_t utilization_windows[3] = { SECOND, 10 * SECOND, 60 * SECOND };
+const int64_t stop_window_ns[3] = { SECOND, 10 * SECOND, 60 * SECOND };
 
 struct run *run_new(size_t series_points)
 {
@@ -36,10 +36,10 @@ void run_free(struct run *run)
 		free(run->tables[i].rows);
 	}
 	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
-		free(run->worst[i].moments);
+		free(run->worst[i].snapshots);
 	}
 	for (size_t i = 0; i < MARK_INCIDENTS; i++) {
-		free(run->incidents[i]);
+		free(run->marked[i]);
 	}
 	free(run->series.points);
 	free(run->live.points);
@@ -113,20 +113,20 @@ static void add_workings(struct run *run, const struct event *event)
 	}
 }
 
-static struct moment remember(struct run *run, const struct event *event, int64_t duration)
+static struct event_snapshot remember(struct run *run, const struct event *event, int64_t duration)
 {
-	struct moment moment = moment_of(event, duration);
+	struct event_snapshot snapshot = snapshot_of(event, duration);
 	if (event->thread.length) {
-		moment.thread = names_intern(&run->threads, event->thread)->text;
+		snapshot.thread = names_intern(&run->threads, event->thread)->text;
 	}
-	return moment;
+	return snapshot;
 }
 
 static void rank(struct run *run, enum worst_list list, const struct event *event, int64_t duration)
 {
 	if (known(duration) && worst_admits(&run->worst[list], duration)) {
-		struct moment moment = remember(run, event, duration);
-		worst_add(&run->worst[list], &moment);
+		struct event_snapshot snapshot = remember(run, event, duration);
+		worst_add(&run->worst[list], &snapshot);
 	}
 }
 
@@ -166,18 +166,18 @@ static void add_safepoint(struct run *run, const struct event *event)
 	rank(run, W_SAFEPOINTS, event, value[F_BEYOND_PAUSES]);
 }
 
-void run_add_incident(struct run *run, enum mark mark, const struct incident *incident)
+void run_add_occurrences(struct run *run, enum mark mark, const struct occurrences *seen)
 {
-	if (!run->incidents[mark]) {
-		run->incidents[mark] = memory_zeroed(1, sizeof *incident);
+	if (!run->marked[mark]) {
+		run->marked[mark] = memory_zeroed(1, sizeof *seen);
 	}
-	incident_merge(run->incidents[mark], incident);
+	occurrences_merge(run->marked[mark], seen);
 	if (mark == MARK_LIVE_READING) {
-		run->incidents[mark]->worst = incident->worst; /* a leak is at its worst last */
+		run->marked[mark]->worst = seen->worst; /* a leak is at its worst last */
 	}
 }
 
-static void add_incident(struct run *run, enum mark mark, const struct event *event)
+static void add_occurrence(struct run *run, enum mark mark, const struct event *event)
 {
 	int64_t cost = event->value[mark == MARK_SLOW_TO_REACH ? F_REACH : F_DURATION];
 	if (mark == MARK_NOT_GC) {
@@ -185,12 +185,13 @@ static void add_incident(struct run *run, enum mark mark, const struct event *ev
 	} else if (event->type == EVENT_CONCURRENT || mark == MARK_LIVE_READING) {
 		cost = UNKNOWN; /* nothing was stopped by it */
 	}
-	struct incident *incident = run->incidents[mark];
-	if (incident && mark != MARK_LIVE_READING && cost <= incident->worst.value[M_DURATION]) {
-		incident->count++;
-		incident->total_ns = value_sum(incident->total_ns, cost);
+	struct occurrences *seen = run->marked[mark];
+	if (seen && mark != MARK_LIVE_READING && cost <= seen->worst.value[SNAP_DURATION]) {
+		seen->count++;
+		seen->total_ns = value_sum(seen->total_ns, cost);
 	} else {
-		run_add_incident(run, mark, &(struct incident){ 1, cost, remember(run, event, cost) });
+		run_add_occurrences(run, mark,
+		                    &(struct occurrences){ 1, cost, remember(run, event, cost) });
 	}
 }
 
@@ -222,7 +223,7 @@ void run_add_event(struct run *run, const struct event *event)
 		TAKE(R_CYCLES, 1);
 	}
 	for (uint32_t marks = event->meaning.marks & INCIDENT_BITS; marks; marks &= marks - 1) {
-		add_incident(run, (enum mark)__builtin_ctz(marks), event);
+		add_occurrence(run, (enum mark)__builtin_ctz(marks), event);
 	}
 	if (step_takes(event)) {
 		series_add(&run->series, event);
@@ -233,12 +234,12 @@ void run_add_event(struct run *run, const struct event *event)
 	}
 }
 
-static struct moment adopt(struct run *run, struct moment moment)
+static struct event_snapshot adopt(struct run *run, struct event_snapshot snapshot)
 {
-	if (moment.thread) {
-		moment.thread = names_intern(&run->threads, span_of(moment.thread))->text;
+	if (snapshot.thread) {
+		snapshot.thread = names_intern(&run->threads, span_of(snapshot.thread))->text;
 	}
-	return moment;
+	return snapshot;
 }
 
 static void merge(struct run *run, const struct run *from, const int64_t *values)
@@ -256,15 +257,15 @@ static void merge(struct run *run, const struct run *from, const int64_t *values
 	}
 	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
 		for (size_t place = 0; place < from->worst[i].count; place++) {
-			struct moment moment = adopt(run, from->worst[i].moments[place]);
-			worst_add(&run->worst[i], &moment);
+			struct event_snapshot snapshot = adopt(run, from->worst[i].snapshots[place]);
+			worst_add(&run->worst[i], &snapshot);
 		}
 	}
 	for (enum mark mark = 0; mark < MARK_INCIDENTS; mark++) {
-		if (from->incidents[mark]) {
-			struct incident incident = *from->incidents[mark];
-			incident.worst = adopt(run, incident.worst);
-			run_add_incident(run, mark, &incident);
+		if (from->marked[mark]) {
+			struct occurrences seen = *from->marked[mark];
+			seen.worst = adopt(run, seen.worst);
+			run_add_occurrences(run, mark, &seen);
 		}
 	}
 	for (size_t age = 0; age < EVENT_AGES; age++) {
@@ -291,8 +292,8 @@ void run_append(struct run *run, struct run *later)
 static void values_for_total(const struct run *run, int64_t *values)
 {
 	memcpy(values, run->value, sizeof run->value);
-	for (size_t i = 0; i < COUNT_OF(utilization_windows); i++) {
-		if (values[R_SPAN] < utilization_windows[i]) {
+	for (size_t i = 0; i < COUNT_OF(stop_window_ns); i++) {
+		if (values[R_SPAN] < stop_window_ns[i]) {
 			values[R_PAUSED_1S + i] = UNKNOWN;
 		}
 	}
@@ -383,7 +384,7 @@ int64_t run_mean_age_bytes(const struct run *run, int age)
 	return tables > 0 && known(run->age_bytes[age]) ? run->age_bytes[age] / tables : UNKNOWN;
 }
 
-const char *run_label(const struct run *run)
+const char *run_title(const struct run *run)
 {
 	if (run->source) {
 		return run->source;

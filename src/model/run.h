@@ -132,7 +132,7 @@ enum distribution {
 enum table { T_CAUSES, T_PAUSE_PHASES, T_CONCURRENT, T_OPERATIONS, T_STALLS, TABLE_COUNT };
 enum worst_list { W_PAUSES, W_REACH, W_SAFEPOINTS, W_STALLS, WORST_LIST_COUNT };
 
-extern const int64_t utilization_windows[3]; /* of R_PAUSED_1S and the two after it */
+extern const int64_t stop_window_ns[3]; /* of R_PAUSED_1S and the two after it */
 
 struct run {
 	int64_t number; /* from 1; 0 until the lines are known to be a GC log */
@@ -142,7 +142,7 @@ struct run {
 	struct histogram histograms[DISTRIBUTION_COUNT];
 	struct tally tables[TABLE_COUNT];
 	struct worst worst[WORST_LIST_COUNT];
-	struct incident *incidents[MARK_INCIDENTS]; /* NULL where there was none */
+	struct occurrences *marked[MARK_INCIDENTS]; /* NULL where there was none */
 	int64_t age_bytes[EVENT_AGES];              /* summed over R_AGE_TABLES tables */
 	struct series series;
 	struct trend live;
@@ -161,7 +161,7 @@ void run_list_add(struct run_list *list, struct run *run);
 void run_list_free(struct run_list *list);
 
 void run_add_event(struct run *run, const struct event *event);
-void run_add_incident(struct run *run, enum mark mark, const struct incident *incident);
+void run_add_occurrences(struct run *run, enum mark mark, const struct occurrences *seen);
 /* Adds a later stretch of the same run, which is consumed. */
 void run_append(struct run *run, struct run *later);
 /* The sum of whole runs, without their charts. It borrows their names. Its last readings are those
@@ -179,15 +179,15 @@ bool run_is_complete(const struct run *run);
 /* The mean size of the survivors of one age; unknown if none were logged. */
 int64_t run_mean_age_bytes(const struct run *run, int age);
 /* "pod/api-1/app", or else the file's name. */
-const char *run_label(const struct run *run);
+const char *run_title(const struct run *run);
 
 static inline bool run_has(const struct run *run, int64_t traits)
 {
 	return (run->value[R_TRAITS] & traits) != 0;
 }
 
-static inline int64_t run_incident_count(const struct run *run, enum mark mark)
+static inline int64_t run_mark_count(const struct run *run, enum mark mark)
 {
-	return run->incidents[mark] ? run->incidents[mark]->count : 0;
+	return run->marked[mark] ? run->marked[mark]->count : 0;
 }
 #endif

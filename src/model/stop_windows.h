@@ -4,19 +4,19 @@
 #include "model/run.h"
 
 /* Remembers the last minute's pauses, at most one entry a millisecond. Start it zeroed. */
-struct utilization {
+struct stop_windows {
 	struct paused_mark {
 		int64_t start, paused_before;
 	} * ring;
 	size_t capacity;
 	size_t next, full_at; /* these and the edges count entries since the start */
-	size_t edges[COUNT_OF(utilization_windows)];
-	int64_t before_edges[COUNT_OF(utilization_windows)]; /* paused time, when last worked out */
+	size_t edges[COUNT_OF(stop_window_ns)];
+	int64_t before_edges[COUNT_OF(stop_window_ns)]; /* paused time, when last worked out */
 	int64_t paused_ns, stop_ns, stop_end;
 };
 
 /* Pauses must come in order of time. */
-void utilization_add(struct utilization *utilization, struct run *run, int64_t start,
-                     int64_t duration);
-void utilization_free(struct utilization *utilization);
+void stop_windows_add(struct stop_windows *windows, struct run *run, int64_t start,
+                      int64_t duration);
+void stop_windows_free(struct stop_windows *windows);
 #endif

@@ -6,7 +6,7 @@
 enum { PROBE_STEP = 2048, PROBE_MOST = 1 << 20, PROBE_COLLECTIONS = 3, COMPARE_BYTES = 1 << 15 };
 
 struct candidate {
-	struct planned_file file;
+	struct ordered_file file;
 	size_t index;
 	int64_t first_event[4]; /* copies of a log agree on this */
 	int collections;
@@ -15,7 +15,7 @@ struct candidate {
 	bool group_has_dates;
 };
 
-int64_t plan_family(const char *stem)
+int64_t rotation_family(const char *stem)
 {
 	return (int64_t)(text_hash(span_of(stem)) >> 12);
 }
@@ -43,13 +43,14 @@ static bool begins_record(struct reader *reader, const char *text, size_t length
 	                 (*text == '[' || is_digit(*text));
 }
 
-static void probe(struct candidate *candidate, const struct sources *sources, struct reader *reader)
+static void probe(struct candidate *candidate, const struct input_files *inputs,
+                  struct reader *reader)
 {
-	struct planned_file *file = &candidate->file;
+	struct ordered_file *file = &candidate->file;
 	struct opened opened;
 	*reader->failure = (struct failure){ 0 };
-	if (source_open(sources, file->source, &opened, reader->failure)) {
-		reader_begin_file(reader, file->source->name, file->family, file->source->number);
+	if (input_file_open(inputs, file->input, &opened, reader->failure)) {
+		reader_begin_file(reader, file->input->name, file->family, file->input->number);
 		ssize_t got = 1;
 		for (size_t read = 0;
 		     got > 0 && read < PROBE_MOST && candidate->collections < PROBE_COLLECTIONS;
@@ -62,7 +63,7 @@ static void probe(struct candidate *candidate, const struct sources *sources, st
 		}
 		reader_finish(reader);
 	}
-	source_close(&opened);
+	input_file_close(&opened);
 	struct run_list *found = &reader->ledger.stretches;
 	if (found->count) {
 		file->head = found->runs[0];
@@ -83,15 +84,15 @@ static size_t fill(struct bytes *bytes, char *block)
 }
 
 /* Whichever of the two is the same as the other, or an earlier snapshot of it; NULL if neither. */
-static struct candidate *redundant_of(const struct sources *sources, struct candidate *a,
+static struct candidate *redundant_of(const struct input_files *inputs, struct candidate *a,
                                       struct candidate *b)
 {
 	struct failure failure = { 0 };
 	struct opened first = { .descriptor = -1 };
 	struct opened second = { .descriptor = -1 };
 	struct candidate *redundant = NULL;
-	bool alike = source_open(sources, a->file.source, &first, &failure) &&
-	             source_open(sources, b->file.source, &second, &failure);
+	bool alike = input_file_open(inputs, a->file.input, &first, &failure) &&
+	             input_file_open(inputs, b->file.input, &second, &failure);
 	while (alike && !redundant) {
 		char blocks[2][COMPARE_BYTES];
 		size_t a_count = fill(first.bytes, blocks[0]);
@@ -101,8 +102,8 @@ static struct candidate *redundant_of(const struct sources *sources, struct cand
 			redundant = a_count < b_count ? a : b;
 		}
 	}
-	source_close(&first);
-	source_close(&second);
+	input_file_close(&first);
+	input_file_close(&second);
 	return failure.failed ? NULL : redundant;
 }
 
@@ -114,14 +115,15 @@ static int by_first_event(const void *left, const void *right)
 	return order ? order : value_compare((int64_t)a->index, (int64_t)b->index);
 }
 
-static void find_copies(const struct sources *sources, struct candidate *candidates, size_t count)
+static void find_copies(const struct input_files *inputs, struct candidate *candidates,
+                        size_t count)
 {
 	memory_sort(candidates, count, sizeof *candidates, by_first_event);
 	struct candidate *kept = candidates;
 	for (struct candidate *next = candidates + 1; next < candidates + count; next++) {
 		bool suspect = next->first_event[0] &&
 		               memcmp(kept->first_event, next->first_event, sizeof next->first_event) == 0;
-		struct candidate *redundant = suspect ? redundant_of(sources, kept, next) : NULL;
+		struct candidate *redundant = suspect ? redundant_of(inputs, kept, next) : NULL;
 		if (redundant) {
 			redundant->is_copy = true;
 		}
@@ -154,7 +156,7 @@ static int64_t start_date(const struct run *head)
  */
 static struct group *group_of(struct map *groups, struct candidate *candidate)
 {
-	const char *stem = candidate->file.source->stem;
+	const char *stem = candidate->file.input->stem;
 	struct group *set = group_for(groups, span_of(stem), candidate->index);
 	const char *slash = strrchr(stem, '/');
 	candidate->file.in_set = set->members > 1;
@@ -168,7 +170,7 @@ static void form_groups(struct candidate *candidates, size_t count)
 {
 	struct map groups = { 0 };
 	for (size_t i = 0; i < count; i++) {
-		group_for(&groups, span_of(candidates[i].file.source->stem), i)->members++;
+		group_for(&groups, span_of(candidates[i].file.input->stem), i)->members++;
 	}
 	for (size_t i = 0; i < count; i++) {
 		const struct run *head = candidates[i].file.head;
@@ -194,7 +196,7 @@ static void sort_keys(const struct candidate *candidate, int64_t *keys)
 	    head && !run_has(head, TRAIT_JVM_START) ? value_or(head->value[R_LOG_BEGIN], 0) : UNKNOWN;
 	keys[4] =
 	    head && known(keys[3]) ? value_or(head->value[R_FIRST_ID], head->value[R_OPENED_TIME]) : 0;
-	keys[5] = candidate->file.in_set ? candidate->file.source->modified_ns : 0;
+	keys[5] = candidate->file.in_set ? candidate->file.input->modified_ns : 0;
 	keys[6] = (int64_t)candidate->index;
 }
 
@@ -211,45 +213,46 @@ static int by_reading_order(const void *left, const void *right)
 	return order;
 }
 
-static void probe_all(struct plan *plan, const struct sources *sources,
+static void probe_all(struct file_order *order, const struct input_files *inputs,
                       const struct grammar *grammar, struct candidate *candidates, size_t count)
 {
 	struct failure failure = { 0 };
 	struct candidate *current = NULL;
 	struct recording recording = { .sink = { .context = &current, .event = note_event } };
-	struct reader *reader = reader_new(grammar, &recording, &plan->vocabulary, &failure);
+	struct reader *reader = reader_new(grammar, &recording, &order->vocabulary, &failure);
 	for (current = candidates; current < candidates + count; current++) {
-		if (!current->file.source->piped) {
-			probe(current, sources, reader);
+		if (!current->file.input->piped) {
+			probe(current, inputs, reader);
 		}
 	}
 	reader_free(reader);
 }
 
-void plan_make(struct plan *plan, const struct sources *sources, const struct grammar *grammar)
+void file_order_make(struct file_order *order, const struct input_files *inputs,
+                     const struct grammar *grammar)
 {
 	struct candidate *candidates = NULL;
 	size_t count = 0;
-	*plan = (struct plan){ 0 };
-	for (struct source *source = sources->all; source != END_OF(sources->all, sources->count);
-	     source++) {
-		if (source->content == CONTENT_TEXT) {
+	*order = (struct file_order){ 0 };
+	for (struct input_file *input = inputs->all; input != END_OF(inputs->all, inputs->count);
+	     input++) {
+		if (input->payload == PAYLOAD_TEXT) {
 			APPEND(candidates, count,
-			       (struct candidate){ .file = { source, plan_family(source->stem) },
+			       (struct candidate){ .file = { input, rotation_family(input->stem) },
 			                           .index = count });
 		}
 	}
 	if (count > 1) {
-		probe_all(plan, sources, grammar, candidates, count);
+		probe_all(order, inputs, grammar, candidates, count);
 		form_groups(candidates, count);
-		find_copies(sources, candidates, count);
+		find_copies(inputs, candidates, count);
 		memory_sort(candidates, count, sizeof *candidates, by_reading_order);
 	}
 	size_t group = SIZE_MAX;
 	for (struct candidate *next = candidates; next != END_OF(candidates, count); next++) {
 		const struct run *head = next->file.head;
 		if (next->is_copy) {
-			APPEND(plan->copies, plan->copy_count, next->file.source);
+			APPEND(order->copies, order->copy_count, next->file.input);
 			run_free(next->file.head);
 			continue;
 		}
@@ -257,17 +260,17 @@ void plan_make(struct plan *plan, const struct sources *sources, const struct gr
 		next->file.begins_batch = next->group != group || (head && run_has(head, TRAIT_JVM_START) &&
 		                                                   !(head->source && next->file.in_set));
 		group = next->group;
-		APPEND(plan->files, plan->count, next->file);
+		APPEND(order->files, order->count, next->file);
 	}
 	free(candidates);
 }
 
-void plan_free(struct plan *plan)
+void file_order_free(struct file_order *order)
 {
-	for (size_t i = 0; i < plan->count; i++) {
-		run_free(plan->files[i].head);
+	for (size_t i = 0; i < order->count; i++) {
+		run_free(order->files[i].head);
 	}
-	free(plan->files);
-	free(plan->copies);
-	vocabulary_free(&plan->vocabulary);
+	free(order->files);
+	free(order->copies);
+	vocabulary_free(&order->vocabulary);
 }

@@ -4,8 +4,8 @@
 #include "io/input_files.h"
 #include "pipeline/reader.h"
 
-struct planned_file {
-	struct source *source;
+struct ordered_file {
+	struct input_file *input;
 	int64_t family;            /* the same for the files of one rotated set */
 	struct run *head;          /* its first few events; NULL if none were found or looked for */
 	bool begins_record;        /* its first line starts with a stamp */
@@ -14,17 +14,18 @@ struct planned_file {
 	bool recognised, is_empty; /* set by whoever reads it */
 };
 
-struct plan {
-	struct planned_file *files;
+struct file_order {
+	struct ordered_file *files;
 	size_t count;
-	struct source **copies; /* left out, because another file holds all that they do */
+	struct input_file **copies; /* left out, because another file holds all that they do */
 	size_t copy_count;
 	struct vocabulary vocabulary;
 };
 
-/* Plans the sources that are logs. Failures are left for the real reading to find. */
-void plan_make(struct plan *plan, const struct sources *sources, const struct grammar *grammar);
-void plan_free(struct plan *plan);
+/* Orders the inputs that are logs. Failures are left for the real reading to find. */
+void file_order_make(struct file_order *order, const struct input_files *inputs,
+                     const struct grammar *grammar);
+void file_order_free(struct file_order *order);
 /* The family of the files that have this stem. */
-int64_t plan_family(const char *stem);
+int64_t rotation_family(const char *stem);
 #endif

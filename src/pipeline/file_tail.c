@@ -139,7 +139,7 @@ static void begin_file(struct tail *tail)
 {
 	tail->offset = 0;
 	tail->mark_length = 0;
-	reader_begin_file(tail->reader, tail->path, plan_family(tail->stem), UNKNOWN);
+	reader_begin_file(tail->reader, tail->path, rotation_family(tail->stem), UNKNOWN);
 }
 
 struct search {

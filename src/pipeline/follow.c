@@ -11,7 +11,7 @@
 enum { POLL_MS = 20, TICK_MS = 200, CHARTED = 16 };
 
 struct follower {
-	struct corpus *corpus;
+	struct loaded *loaded;
 	const struct reading *reading;
 	struct failure *failure;
 	struct tail *tails;
@@ -23,7 +23,7 @@ static struct reader *add_reader(struct follower *follower)
 {
 	const struct reading *reading = follower->reading;
 	struct reader *reader = reader_new(reading->grammar, &reading->recording,
-	                                   corpus_new_vocabulary(follower->corpus), follower->failure);
+	                                   loaded_new_vocabulary(follower->loaded), follower->failure);
 	reader->ledger.charts_left = CHARTED;
 	return reader;
 }
@@ -35,15 +35,15 @@ static void add_tail(struct follower *follower, const char *path, struct reader 
 	APPEND(follower->tails, follower->count, tail);
 }
 
-static const struct planned_file *live_file(const struct plan *plan, int64_t family)
+static const struct ordered_file *live_file(const struct file_order *order, int64_t family)
 {
-	const struct planned_file *live = NULL;
-	for (const struct planned_file *file = plan->files; file != END_OF(plan->files, plan->count);
+	const struct ordered_file *live = NULL;
+	for (const struct ordered_file *file = order->files; file != END_OF(order->files, order->count);
 	     file++) {
-		const struct source *source = file->source;
-		if (file->family == family && !known(source->spooled_at) && source->descriptor < 0 &&
-		    !rotation_is_compressed(source->name) &&
-		    !(live && text_same(live->source->name, source->stem))) {
+		const struct input_file *input = file->input;
+		if (file->family == family && !known(input->spooled_at) && input->descriptor < 0 &&
+		    !rotation_is_compressed(input->name) &&
+		    !(live && text_same(live->input->name, input->stem))) {
 			live = file;
 		}
 	}
@@ -51,13 +51,13 @@ static const struct planned_file *live_file(const struct plan *plan, int64_t fam
 }
 
 /* Reads a set's older files, and leaves its newest to be followed. */
-static void catch_up(struct follower *follower, const struct sources *sources, struct plan *plan,
-                     int64_t family)
+static void catch_up(struct follower *follower, const struct input_files *inputs,
+                     struct file_order *order, int64_t family)
 {
-	const struct planned_file *live = live_file(plan, family);
+	const struct ordered_file *live = live_file(order, family);
 	struct reader *reader = add_reader(follower);
 	reader->ledger.run_count = follower->run_count;
-	for (struct planned_file *file = plan->files; file != END_OF(plan->files, plan->count);
+	for (struct ordered_file *file = order->files; file != END_OF(order->files, order->count);
 	     file++) {
 		if (file->family != family) {
 			continue;
@@ -65,18 +65,18 @@ static void catch_up(struct follower *follower, const struct sources *sources, s
 		file->recognised = true;
 		if (!live) {
 			fail(follower->failure, "%s: only a plain file can be followed, or one pipe by itself",
-			     file->source->name);
+			     file->input->name);
 		} else if (file != live && !follower->failure->failed) {
-			logs_cross_into(reader, file);
-			reader_begin_file(reader, file->source->name, family, file->source->number);
-			logs_read_source(reader, sources, file->source, NULL, NULL);
+			workers_cross_into(reader, file);
+			reader_begin_file(reader, file->input->name, family, file->input->number);
+			workers_read_file(reader, inputs, file->input, NULL, NULL);
 		}
 	}
 	if (live) {
-		logs_cross_into(reader, live);
+		workers_cross_into(reader, live);
 	}
 	follower->run_count = reader->ledger.run_count;
-	add_tail(follower, live ? live->source->name : "", reader);
+	add_tail(follower, live ? live->input->name : "", reader);
 }
 
 static bool await_file(struct follower *follower, const char *path)
@@ -98,42 +98,42 @@ static bool await_file(struct follower *follower, const char *path)
 
 static void start(struct follower *follower, const char *const *paths, size_t count)
 {
-	struct sources sources = { .failure = follower->failure,
-		                       .waiting = follower->reading->waiting };
+	struct input_files inputs = { .failure = follower->failure,
+		                          .waiting = follower->reading->waiting };
 	for (size_t i = 0; i < count && !follower->failure->failed; i++) {
 		struct stat status;
 		if (text_same(paths[i], "-") || stat(paths[i], &status) == 0) {
-			sources_add(&sources, paths[i]);
+			input_files_add(&inputs, paths[i]);
 		} else {
 			await_file(follower, paths[i]);
 		}
 	}
-	struct plan plan;
-	plan_make(&plan, &sources, follower->reading->grammar);
-	for (const struct planned_file *file = plan.files;
-	     file != END_OF(plan.files, plan.count) && !follower->failure->failed; file++) {
-		bool wanted = file->source->named || file->head || plan.count == 1 || !file->source->size;
+	struct file_order order;
+	file_order_make(&order, &inputs, follower->reading->grammar);
+	for (const struct ordered_file *file = order.files;
+	     file != END_OF(order.files, order.count) && !follower->failure->failed; file++) {
+		bool wanted = file->input->named || file->head || order.count == 1 || !file->input->size;
 		if (wanted && !file->recognised) {
-			catch_up(follower, &sources, &plan, file->family);
+			catch_up(follower, &inputs, &order, file->family);
 		}
 	}
 	if (!follower->count) {
 		fail(follower->failure, "%s: no GC log to follow", paths[0]);
 	}
-	plan_free(&plan);
-	sources_free(&sources);
+	file_order_free(&order);
+	input_files_free(&inputs);
 }
 
 /* The stretches still belong to the readers. */
 static void collect(const struct follower *follower, struct run_list *stretches,
-                    struct intake *intake)
+                    struct input_counts *counts)
 {
 	for (size_t i = 0; i < follower->count; i++) {
 		const struct reader *reader = follower->tails[i].reader;
 		for (size_t n = 0; n < reader->ledger.stretches.count; n++) {
 			run_list_add(stretches, reader->ledger.stretches.runs[n]);
 		}
-		intake_merge(intake, &reader->intake);
+		input_counts_merge(counts, &reader->counts);
 	}
 }
 
@@ -172,9 +172,9 @@ static void follow(struct follower *follower)
 		/* Totals from part of the backlog would read as counters that have been reset. */
 		if (ticks && caught_up && sink->tick) {
 			struct run_list stretches = { 0 };
-			struct intake intake = { 0 };
-			collect(follower, &stretches, &intake);
-			sink->tick(sink->context, &stretches, &intake);
+			struct input_counts counts = { 0 };
+			collect(follower, &stretches, &counts);
+			sink->tick(sink->context, &stretches, &counts);
 			free(stretches.runs);
 		}
 		if (stopping && !(progressed && caught_up)) {
@@ -186,10 +186,10 @@ static void follow(struct follower *follower)
 	}
 }
 
-bool corpus_follow(struct corpus *corpus, const char *const *paths, size_t count,
-                   const struct reading *reading, struct failure *failure)
+bool load_following(struct loaded *loaded, const char *const *paths, size_t count,
+                    const struct reading *reading, struct failure *failure)
 {
-	struct follower follower = { corpus, reading, failure };
+	struct follower follower = { loaded, reading, failure };
 	start(&follower, paths, count);
 	follow(&follower);
 	for (size_t i = 0; i < follower.count; i++) {
@@ -198,13 +198,13 @@ bool corpus_follow(struct corpus *corpus, const char *const *paths, size_t count
 		reader_finish(reader);
 		follower.run_count = reader->ledger.run_count;
 	}
-	collect(&follower, &corpus->runs, &corpus->intake);
+	collect(&follower, &loaded->runs, &loaded->counts);
 	for (size_t i = 0; i < follower.count; i++) {
 		follower.tails[i].reader->ledger.stretches.count = 0;
 		reader_free(follower.tails[i].reader);
 		tail_close(&follower.tails[i]);
 	}
 	free(follower.tails);
-	corpus->window = window_to_json(&reading->recording.window);
-	return !failure->failed && corpus_conclude(corpus, reading, failure);
+	loaded->window = window_to_json(&reading->recording.window);
+	return !failure->failed && load_conclude(loaded, reading, failure);
 }

@@ -24,43 +24,43 @@ void reading_note(const struct reading *reading, const char *format, ...)
 	}
 }
 
-struct vocabulary *corpus_new_vocabulary(struct corpus *corpus)
+struct vocabulary *loaded_new_vocabulary(struct loaded *loaded)
 {
 	struct vocabulary *vocabulary = memory_zeroed(1, sizeof *vocabulary);
-	APPEND(corpus->vocabularies, corpus->vocabulary_count, vocabulary);
+	APPEND(loaded->vocabularies, loaded->vocabulary_count, vocabulary);
 	return vocabulary;
 }
 
-static bool agree_on_window(struct corpus *corpus, json_t *window, struct failure *failure)
+static bool agree_on_window(struct loaded *loaded, json_t *window, struct failure *failure)
 {
 	window = window ? window : json_null();
-	if (!corpus->window) {
-		corpus->window = json_incref(window);
+	if (!loaded->window) {
+		loaded->window = json_incref(window);
 	}
-	return window_match(window, corpus->window, failure);
+	return window_match(window, loaded->window, failure);
 }
 
-static void agree_on_labels(struct corpus *corpus, json_t *labels)
+static void agree_on_labels(struct loaded *loaded, json_t *labels)
 {
-	if (!corpus->labels) {
-		corpus->labels = json_is_object(labels) ? json_deep_copy(labels) : json_object();
+	if (!loaded->labels) {
+		loaded->labels = json_is_object(labels) ? json_deep_copy(labels) : json_object();
 	}
-	for (void *at = json_object_iter(corpus->labels); at;) {
+	for (void *at = json_object_iter(loaded->labels); at;) {
 		const char *key = json_object_iter_key(at);
 		const json_t *value = json_object_iter_value(at);
-		at = json_object_iter_next(corpus->labels, at);
+		at = json_object_iter_next(loaded->labels, at);
 		if (!label_key_is_valid(key) || !json_is_string(value) ||
 		    !json_equal(value, json_object_get(labels, key))) {
-			json_object_del(corpus->labels, key);
+			json_object_del(loaded->labels, key);
 		}
 	}
 }
 
 /* Jansson reads ahead, but says where a document ended: `cat *.json` gives several. */
-static bool restore_documents(struct corpus *corpus, const struct buffer *text,
+static bool restore_documents(struct loaded *loaded, const struct buffer *text,
                               const struct reading *reading, struct failure *failure)
 {
-	struct names *names = &corpus->vocabularies[0]->labels;
+	struct names *names = &loaded->vocabularies[0]->origins;
 	for (size_t at = 0;
 	     !failure->failed && (at += strspn(text->text + at, " \t\r\n")) < text->length;) {
 		json_error_t error;
@@ -70,23 +70,24 @@ static bool restore_documents(struct corpus *corpus, const struct buffer *text,
 			return fail(failure, "damaged report: line %d: %s", error.line, error.text);
 		}
 		at += (size_t)error.position;
-		if (saved_restore(report, &corpus->runs, &corpus->intake, names, failure) &&
+		if (saved_restore(report, &loaded->runs, &loaded->counts, names, failure) &&
 		    !reading->is_survey) {
-			agree_on_window(corpus, json_object_get(report, "window"), failure);
-			agree_on_labels(corpus, json_object_get(report, "labels"));
+			agree_on_window(loaded, json_object_get(report, "window"), failure);
+			agree_on_labels(loaded, json_object_get(report, "labels"));
 		}
 		json_decref(report);
 	}
 	return !failure->failed;
 }
 
-static bool read_report(struct corpus *corpus, const struct sources *sources, struct source *source,
-                        const struct reading *reading, struct failure *failure)
+static bool read_report(struct loaded *loaded, const struct input_files *inputs,
+                        struct input_file *input, const struct reading *reading,
+                        struct failure *failure)
 {
 	enum { STEP = 1 << 16 };
 	struct opened opened;
 	struct buffer text = { 0 };
-	ssize_t got = source_open(sources, source, &opened, failure) ? 1 : -1;
+	ssize_t got = input_file_open(inputs, input, &opened, failure) ? 1 : -1;
 	while (got > 0 && (got = bytes_read(opened.bytes, buffer_reserve(&text, STEP), STEP)) > 0) {
 		text.length += (size_t)got;
 		if (text.length > LIMIT_REPORT_BYTES) {
@@ -94,80 +95,79 @@ static bool read_report(struct corpus *corpus, const struct sources *sources, st
 			     format_size(LIMIT_REPORT_BYTES).text);
 		}
 	}
-	source_close(&opened);
+	input_file_close(&opened);
 	buffer_add(&text, span_of(""));
-	bool restored = !failure->failed && restore_documents(corpus, &text, reading, failure);
+	bool restored = !failure->failed && restore_documents(loaded, &text, reading, failure);
 	free(text.text);
-	return restored || failure_locate(failure, "%s", source->name);
+	return restored || failure_locate(failure, "%s", input->name);
 }
 
-static bool read_reports(struct corpus *corpus, const struct sources *sources,
+static bool read_reports(struct loaded *loaded, const struct input_files *inputs,
                          const struct reading *reading, struct failure *failure)
 {
-	for (struct source *source = sources->all;
-	     source != END_OF(sources->all, sources->count) && !failure->failed; source++) {
-		if (source->content != CONTENT_REPORT) {
+	for (struct input_file *input = inputs->all;
+	     input != END_OF(inputs->all, inputs->count) && !failure->failed; input++) {
+		if (input->payload != PAYLOAD_REPORT) {
 			continue;
 		}
 		if (reading->takes_reports) {
-			read_report(corpus, sources, source, reading, failure);
-		} else if (source->named) {
-			fail(failure, "%s: a saved report keeps no events; give the logs instead",
-			     source->name);
+			read_report(loaded, inputs, input, reading, failure);
+		} else if (input->named) {
+			fail(failure, "%s: a saved report keeps no events; give the logs instead", input->name);
 		} else {
-			reading_note(reading, "%s: skipped: a saved report keeps no events", source->name);
+			reading_note(reading, "%s: skipped: a saved report keeps no events", input->name);
 		}
 	}
 	return !failure->failed;
 }
 
-static bool has_recognised_sibling(const struct plan *plan, const struct planned_file *file)
+static bool has_recognised_sibling(const struct file_order *order, const struct ordered_file *file)
 {
-	for (size_t i = 0; file->in_set && i < plan->count; i++) {
-		if (plan->files[i].recognised && plan->files[i].family == file->family) {
+	for (size_t i = 0; file->in_set && i < order->count; i++) {
+		if (order->files[i].recognised && order->files[i].family == file->family) {
 			return true;
 		}
 	}
 	return false;
 }
 
-static bool fail_unrecognised(const struct corpus *corpus, const struct planned_file *file,
+static bool fail_unrecognised(const struct loaded *loaded, const struct ordered_file *file,
                               struct failure *failure)
 {
-	const struct unread_line *unread = corpus->intake.unread;
-	if (corpus->intake.unread_shown && !corpus->runs.count) {
+	const struct unread_line *unread = loaded->counts.unread;
+	if (loaded->counts.unread_shown && !loaded->runs.count) {
 		return fail(failure,
 		            "%s:%" PRId64 ": no GC event could be read; this line looks like one: %s",
 		            unread->file, unread->line, unread->text);
 	}
-	return fail(failure, "%s: %s", file->source->name,
+	return fail(failure, "%s: %s", file->input->name,
 	            file->is_empty
 	                ? "it is empty"
 	                : "no GC log found in it (the JVM writes one with -Xlog:gc*:file=gc.log, or "
 	                  "up to JDK 8 with -Xloggc:gc.log -XX:+PrintGCDetails)");
 }
 
-static bool account_for_files(const struct corpus *corpus, const struct plan *plan,
+static bool account_for_files(const struct loaded *loaded, const struct file_order *order,
                               const struct reading *reading, struct failure *failure)
 {
 	size_t skipped = 0;
-	for (const struct planned_file *file = plan->files; file != END_OF(plan->files, plan->count);
+	for (const struct ordered_file *file = order->files; file != END_OF(order->files, order->count);
 	     file++) {
-		if (file->recognised || has_recognised_sibling(plan, file)) {
+		if (file->recognised || has_recognised_sibling(order, file)) {
 			continue;
 		}
-		if (file->source->named) {
-			return fail_unrecognised(corpus, file, failure);
+		if (file->input->named) {
+			return fail_unrecognised(loaded, file, failure);
 		}
 		if (skipped++ < MOST_NOTES) {
-			reading_note(reading, "%s: skipped: %s", file->source->name,
+			reading_note(reading, "%s: skipped: %s", file->input->name,
 			             file->is_empty ? "it is empty" : "not a GC log");
 		}
 	}
-	for (size_t i = 0; i < plan->copy_count; i++) {
+	for (size_t i = 0; i < order->copy_count; i++) {
 		if (skipped++ < MOST_NOTES) {
 			reading_note(reading, "%s: skipped: another file holds the same lines",
-			             plan->copies[i]->name);
+			             order->copies[i]->name);
 		}
 	}
 	if (skipped > MOST_NOTES) {
@@ -176,10 +176,10 @@ static bool account_for_files(const struct corpus *corpus, const struct plan *pl
 	return true;
 }
 
-bool corpus_conclude(struct corpus *corpus, const struct reading *reading, struct failure *failure)
+bool load_conclude(struct loaded *loaded, const struct reading *reading, struct failure *failure)
 {
 	const struct window *window = &reading->recording.window;
-	struct run_list *list = &corpus->runs;
+	struct run_list *list = &loaded->runs;
 	if (list->count > LIMIT_RUNS) {
 		return fail(failure, "more than the limit of %d runs", LIMIT_RUNS);
 	}
@@ -212,34 +212,34 @@ bool corpus_conclude(struct corpus *corpus, const struct reading *reading, struc
 	return true;
 }
 
-bool corpus_read(struct corpus *corpus, const struct sources *sources,
-                 const struct reading *reading, struct failure *failure)
+bool load_files(struct loaded *loaded, const struct input_files *inputs,
+                const struct reading *reading, struct failure *failure)
 {
-	struct plan plan;
-	plan_make(&plan, sources, reading->grammar);
-	bool read = logs_read(corpus, &plan, sources, reading, failure) &&
-	            account_for_files(corpus, &plan, reading, failure);
-	plan_free(&plan);
+	struct file_order order;
+	file_order_make(&order, inputs, reading->grammar);
+	bool read = workers_read(loaded, &order, inputs, reading, failure) &&
+	            account_for_files(loaded, &order, reading, failure);
+	file_order_free(&order);
 	/* Saved reports alone bring their own window, unless one is asked for. */
-	if (corpus->runs.count || !window_is_open(&reading->recording.window)) {
-		corpus->window = window_to_json(&reading->recording.window);
+	if (loaded->runs.count || !window_is_open(&reading->recording.window)) {
+		loaded->window = window_to_json(&reading->recording.window);
 	}
-	if (corpus->runs.count) {
-		corpus->labels = json_object();
+	if (loaded->runs.count) {
+		loaded->labels = json_object();
 	}
-	return read && read_reports(corpus, sources, reading, failure) &&
-	       corpus_conclude(corpus, reading, failure);
+	return read && read_reports(loaded, inputs, reading, failure) &&
+	       load_conclude(loaded, reading, failure);
 }
 
-void corpus_free(struct corpus *corpus)
+void loaded_free(struct loaded *loaded)
 {
-	run_list_free(&corpus->runs);
-	for (size_t i = 0; i < corpus->vocabulary_count; i++) {
-		vocabulary_free(corpus->vocabularies[i]);
-		free(corpus->vocabularies[i]);
+	run_list_free(&loaded->runs);
+	for (size_t i = 0; i < loaded->vocabulary_count; i++) {
+		vocabulary_free(loaded->vocabularies[i]);
+		free(loaded->vocabularies[i]);
 	}
-	free(corpus->vocabularies);
-	json_decref(corpus->window);
-	json_decref(corpus->labels);
-	*corpus = (struct corpus){ 0 };
+	free(loaded->vocabularies);
+	json_decref(loaded->window);
+	json_decref(loaded->labels);
+	*loaded = (struct loaded){ 0 };
 }

@@ -8,7 +8,7 @@
 struct reading {
 	const struct grammar *grammar;
 	struct recording recording;
-	struct waiting *waiting; /* the one that the sources were given */
+	struct waiting *waiting; /* the one that the inputs were given */
 	size_t threads;
 	bool takes_reports;
 	bool is_survey; /* a first pass, to which saved reports' windows do not matter */
@@ -16,28 +16,28 @@ struct reading {
 	void (*progress)(int64_t done, int64_t total); /* the total may be unknown */
 };
 
-/* A zeroed corpus is empty. */
-struct corpus {
+/* A zeroed one is empty. */
+struct loaded {
 	struct run_list runs;
-	struct intake intake;
+	struct input_counts counts;
 	json_t *window; /* the one that all the figures were made with */
 	json_t *labels; /* those that all the saved reports share; NULL if there were none */
 	struct vocabulary **vocabularies;
 	size_t vocabulary_count;
 };
 
-/* Reads the sources to their ends. The corpus has to be freed even after a failure. */
-bool corpus_read(struct corpus *corpus, const struct sources *sources,
-                 const struct reading *reading, struct failure *failure);
+/* Reads the inputs to their ends. `loaded` has to be freed even after a failure. */
+bool load_files(struct loaded *loaded, const struct input_files *inputs,
+                const struct reading *reading, struct failure *failure);
 /* Reads each path as `tail -F` would, from its start, until the reading is told to stop. */
-bool corpus_follow(struct corpus *corpus, const char *const *paths, size_t count,
-                   const struct reading *reading, struct failure *failure);
-void corpus_free(struct corpus *corpus);
+bool load_following(struct loaded *loaded, const char *const *paths, size_t count,
+                    const struct reading *reading, struct failure *failure);
+void loaded_free(struct loaded *loaded);
 
 /* For the two above. */
-struct vocabulary *corpus_new_vocabulary(struct corpus *corpus);
+struct vocabulary *loaded_new_vocabulary(struct loaded *loaded);
 /* Joins the stretches into runs, and keeps those that lie in the window. */
-bool corpus_conclude(struct corpus *corpus, const struct reading *reading, struct failure *failure);
+bool load_conclude(struct loaded *loaded, const struct reading *reading, struct failure *failure);
 void reading_note(const struct reading *reading, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 #endif

@@ -19,9 +19,9 @@ static size_t trimmed_length(struct span text)
 static bool assemble(void *context, const struct parcel *parcel)
 {
 	struct reader *reader = context;
-	struct stream *stream = parcel->channel->latest;
+	struct jvm_stream *stream = parcel->sender->latest;
 	if (!stream || parcel->lexed->names_jvm) {
-		stream = streams_find(&reader->streams, parcel->channel, &parcel->line, parcel->lexed);
+		stream = jvm_demux_find(&reader->demux, parcel->sender, &parcel->line, parcel->lexed);
 	}
 	if (stream) {
 		assembler_take(&stream->assembler, &parcel->line, parcel->lexed);
@@ -37,7 +37,7 @@ bool reader_catch_up(struct reader *reader)
 	if (reader->relay) {
 		relay_drain(reader->relay);
 	}
-	reader->intake.lines += reader->new_lines;
+	reader->counts.lines += reader->new_lines;
 	reader->new_lines = 0;
 	/* Assembly lags, so its failure is the earlier one in the log. */
 	if (reader->assembly_failure.failed) {
@@ -55,7 +55,7 @@ static void drain(void *context)
 	}
 }
 
-/* The channel is found only if the line matters, since syslog holds any number of other programs.
+/* The sender is found only if the line matters, since syslog holds any number of other programs.
  */
 static bool parse(struct reader *reader, struct span text, const struct unwrapped *origin)
 {
@@ -68,7 +68,7 @@ static bool parse(struct reader *reader, struct span text, const struct unwrappe
 		const struct lexed *lexed = parcel->lexed = lexer_read(reader->lexer, line);
 		line->torn = torn && !lexed->rest;
 		if (lexed->token_count) {
-			parcel->channel = channels_find(&reader->channels, origin, reader->failure);
+			parcel->sender = senders_find(&reader->senders, origin, reader->failure);
 			lexer_read_values(reader->lexer, lexed, line,
 			                  reader->relay ? relay_values(reader->relay) : reader->values);
 			if (!(reader->relay ? relay_send(reader->relay, parcel) : assemble(reader, parcel))) {
@@ -123,7 +123,7 @@ static bool take_wrapped(struct reader *reader, struct span text)
 	struct fragment *fragment = NULL;
 	if (origin.fragment || reader->has_fragments) {
 		reader->has_fragments = true;
-		fragment = &channels_find(&reader->channels, &origin, reader->failure)
+		fragment = &senders_find(&reader->senders, &origin, reader->failure)
 		                ->fragments[origin.from_stderr];
 	}
 	if (!fragment || (!origin.fragment && !fragment->text.length)) {
@@ -171,9 +171,9 @@ struct reader *reader_new(const struct grammar *grammar, const struct recording 
 	reader->ledger =
 	    (struct ledger){ .recording = recording, .failure = &reader->assembly_failure };
 	lexer_before_forgetting(reader->lexer, drain, reader);
-	reader->streams = (struct streams){ .ledger = &reader->ledger,
-		                                .intake = &reader->intake,
-		                                .labels = &vocabulary->labels };
+	reader->demux = (struct jvm_demux){ .ledger = &reader->ledger,
+		                                .counts = &reader->counts,
+		                                .origins = &vocabulary->origins };
 	return reader;
 }
 
@@ -194,12 +194,12 @@ void reader_free(struct reader *reader)
 void reader_begin_file(struct reader *reader, const char *name, int64_t family, int64_t number)
 {
 	reader_catch_up(reader);
-	reader->parcel.line.file = names_intern(&reader->vocabulary->labels, span_of(name));
+	reader->parcel.line.file = names_intern(&reader->vocabulary->origins, span_of(name));
 	reader->parcel.line.number = 1;
 	reader->ledger.file = (struct file_facts){ reader->parcel.line.file, family, number };
-	reader->intake.files++;
-	for (size_t i = 0; i < reader->streams.count; i++) {
-		reader->streams.all[i]->assembler.tracker.run->value[R_LAST_FILE] = number;
+	reader->counts.files++;
+	for (size_t i = 0; i < reader->demux.count; i++) {
+		reader->demux.all[i]->assembler.tracker.run->value[R_LAST_FILE] = number;
 	}
 }
 
@@ -210,8 +210,8 @@ char *reader_space(struct reader *reader, size_t *size)
 
 bool reader_add(struct reader *reader, size_t count)
 {
-	reader->intake.bytes += (int64_t)count;
-	if (reader->may_use_thread && reader->intake.bytes > BYTES_WORTH_A_THREAD) {
+	reader->counts.bytes += (int64_t)count;
+	if (reader->may_use_thread && reader->counts.bytes > BYTES_WORTH_A_THREAD) {
 		reader->may_use_thread = false;
 		reader->relay = relay_start(assemble, reader);
 	}
@@ -222,8 +222,8 @@ bool reader_add(struct reader *reader, size_t count)
 bool reader_continues_into(struct reader *reader, const struct run *head)
 {
 	reader_catch_up(reader);
-	for (size_t i = 0; i < reader->streams.count; i++) {
-		if (join_link(reader->streams.all[i]->assembler.tracker.run, head, true) == LINK_DIRECT) {
+	for (size_t i = 0; i < reader->demux.count; i++) {
+		if (join_link(reader->demux.all[i]->assembler.tracker.run, head, true) == LINK_DIRECT) {
 			return true;
 		}
 	}
@@ -234,12 +234,12 @@ void reader_tick(struct reader *reader)
 {
 	int64_t now = date_monotonic();
 	reader_catch_up(reader);
-	if (reader->intake.lines != reader->lines_at_tick) {
-		reader->lines_at_tick = reader->intake.lines;
+	if (reader->counts.lines != reader->lines_at_tick) {
+		reader->lines_at_tick = reader->counts.lines;
 		reader->quiet_since = now;
 	}
-	for (size_t i = 0; i < reader->streams.count; i++) {
-		struct assembler *assembler = &reader->streams.all[i]->assembler;
+	for (size_t i = 0; i < reader->demux.count; i++) {
+		struct assembler *assembler = &reader->demux.all[i]->assembler;
 		assembler_tick(assembler);
 		if (reader->ledger.recording->follows && !assembler->holding) {
 			tracker_wait(&assembler->tracker, now - reader->quiet_since);
@@ -253,13 +253,13 @@ void reader_finish(struct reader *reader)
 {
 	lines_flush(&reader->lines, LINE_TORN);
 	reader_catch_up(reader);
-	streams_close(&reader->streams);
-	channels_free(&reader->channels);
+	jvm_demux_close(&reader->demux);
+	senders_free(&reader->senders);
 	reader_catch_up(reader);
 }
 
 void vocabulary_free(struct vocabulary *vocabulary)
 {
 	names_free(&vocabulary->titles);
-	names_free(&vocabulary->labels);
+	names_free(&vocabulary->origins);
 }

@@ -8,7 +8,7 @@
 
 /* Text that runs point into, so it has to outlive them. A zeroed one is empty. */
 struct vocabulary {
-	struct names titles, labels;
+	struct names titles, origins;
 };
 
 /* The first half lexes lines. The second assembles them, on a thread of its own once the input has
@@ -19,7 +19,7 @@ struct reader {
 	struct lexer *lexer;
 	struct lines lines;
 	struct wrapper wrapper;
-	struct channels channels;
+	struct senders senders;
 	struct parcel parcel;
 	bool has_fragments;
 	bool may_use_thread;
@@ -27,9 +27,9 @@ struct reader {
 	int64_t new_lines, lines_at_tick, quiet_since;
 	int64_t values[LINE_MOST_VALUES];
 
-	struct streams streams;
+	struct jvm_demux demux;
 	struct ledger ledger;
-	struct intake intake;
+	struct input_counts counts;
 	struct failure assembly_failure;
 };
 

@@ -18,7 +18,7 @@ struct packed {
 };
 
 struct origin {
-	struct channel *channel;
+	struct sender *sender;
 	struct date wrapper_date;
 };
 
@@ -67,7 +67,7 @@ static bool unpack(const struct relay *relay, const struct crate *crate)
 		if (packed.has_origin) {
 			struct origin origin;
 			memcpy(&origin, word, sizeof origin);
-			parcel.channel = origin.channel;
+			parcel.sender = origin.sender;
 			parcel.line.wrapper_date = origin.wrapper_date;
 			word += WORDS(struct origin);
 		}
@@ -141,13 +141,13 @@ int64_t *relay_values(struct relay *relay)
 bool relay_send(struct relay *relay, const struct parcel *parcel)
 {
 	const struct line *line = &parcel->line;
-	struct origin origin = { parcel->channel, line->wrapper_date };
+	struct origin origin = { parcel->sender, line->wrapper_date };
 	if (!relay->word_count) {
 		relay->filling->start = *parcel;
 		relay->line_number = line->number;
 		relay->origin = origin;
 	}
-	bool has_origin = origin.channel != relay->origin.channel ||
+	bool has_origin = origin.sender != relay->origin.sender ||
 	                  origin.wrapper_date.utc_ns != relay->origin.wrapper_date.utc_ns;
 	struct packed packed = { parcel->lexed, (uint32_t)(line->number - relay->line_number),
 		                     (uint16_t)line->length, line->torn, has_origin };

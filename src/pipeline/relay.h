@@ -6,7 +6,7 @@
 struct parcel {
 	struct line line;
 	const struct lexed *lexed;
-	struct channel *channel;
+	struct sender *sender;
 };
 
 struct relay;

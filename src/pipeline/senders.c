@@ -11,53 +11,53 @@ void key_add_part(struct buffer *key, struct span part)
 	}
 }
 
-static struct channel *channel_with_key(struct channels *channels, struct span key,
-                                        struct failure *failure)
+static struct sender *sender_with_key(struct senders *senders, struct span key,
+                                      struct failure *failure)
 {
-	struct channel *channel = map_get(&channels->by_key, key);
-	if (!channel) {
-		channel = memory_zeroed(1, sizeof *channel);
-		channel->key = (struct span){ text_copy(key), key.length };
-		map_put(&channels->by_key, key, channel);
+	struct sender *sender = map_get(&senders->by_key, key);
+	if (!sender) {
+		sender = memory_zeroed(1, sizeof *sender);
+		sender->key = (struct span){ text_copy(key), key.length };
+		map_put(&senders->by_key, key, sender);
 	}
-	if (channels->by_key.count > LIMIT_RUNS) {
+	if (senders->by_key.count > LIMIT_RUNS) {
 		fail(failure, "more than the limit of %d runs", LIMIT_RUNS);
 	}
-	return channel;
+	return sender;
 }
 
-struct channel *channels_find(struct channels *channels, const struct unwrapped *origin,
-                              struct failure *failure)
+struct sender *senders_find(struct senders *senders, const struct unwrapped *origin,
+                            struct failure *failure)
 {
 	if (!origin || (!origin->pod.length && !origin->host.length)) {
-		if (!channels->unnamed) {
-			channels->unnamed = channel_with_key(channels, span_of(""), failure);
+		if (!senders->unnamed) {
+			senders->unnamed = sender_with_key(senders, span_of(""), failure);
 		}
-		return channels->unnamed;
+		return senders->unnamed;
 	}
-	channels->key.length = 0;
-	key_add_part(&channels->key, origin->pod);
-	key_add_part(&channels->key, origin->host);
-	key_add_part(&channels->key, origin->pid);
-	struct span key = buffer_span(&channels->key);
-	if (!channels->recent || !span_equal(key, channels->recent->key)) {
-		channels->recent = channel_with_key(channels, key, failure);
+	senders->key.length = 0;
+	key_add_part(&senders->key, origin->pod);
+	key_add_part(&senders->key, origin->host);
+	key_add_part(&senders->key, origin->pid);
+	struct span key = buffer_span(&senders->key);
+	if (!senders->recent || !span_equal(key, senders->recent->key)) {
+		senders->recent = sender_with_key(senders, key, failure);
 	}
-	return channels->recent;
+	return senders->recent;
 }
 
-static void free_channel(void *item)
+static void free_sender(void *item)
 {
-	struct channel *channel = item;
-	free(channel->fragments[0].text.text);
-	free(channel->fragments[1].text.text);
-	free((void *)channel->key.text);
-	free(channel);
+	struct sender *sender = item;
+	free(sender->fragments[0].text.text);
+	free(sender->fragments[1].text.text);
+	free((void *)sender->key.text);
+	free(sender);
 }
 
-void channels_free(struct channels *channels)
+void senders_free(struct senders *senders)
 {
-	map_clear(&channels->by_key, free_channel);
-	free(channels->key.text);
-	*channels = (struct channels){ 0 };
+	map_clear(&senders->by_key, free_sender);
+	free(senders->key.text);
+	*senders = (struct senders){ 0 };
 }

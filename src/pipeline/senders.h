@@ -5,9 +5,9 @@
 #include "base/map.h"
 #include "io/wrapper.h"
 
-struct channel {
-	struct span key;       /* such as "pod/api-1/app"; empty for lines without a wrapper */
-	struct stream *latest; /* the one that had its last GC line; belongs to the streams */
+struct sender {
+	struct span key;           /* such as "pod/api-1/app"; empty for lines without a wrapper */
+	struct jvm_stream *latest; /* the one that had its last GC line; belongs to the streams */
 	struct fragment {
 		struct buffer text;
 		int64_t line;
@@ -16,17 +16,17 @@ struct channel {
 };
 
 /* A zeroed set is empty. */
-struct channels {
+struct senders {
 	struct map by_key;
 	struct buffer key;
-	struct channel *recent, *unnamed;
+	struct sender *recent, *unnamed;
 };
 
 /* `origin` is NULL for a line without a wrapper. */
-struct channel *channels_find(struct channels *channels, const struct unwrapped *origin,
-                              struct failure *failure);
+struct sender *senders_find(struct senders *senders, const struct unwrapped *origin,
+                            struct failure *failure);
 /* The set can be used again afterwards. */
-void channels_free(struct channels *channels);
+void senders_free(struct senders *senders);
 
 /* Appends "/part" to a key; nothing if the part is empty. */
 void key_add_part(struct buffer *key, struct span part);

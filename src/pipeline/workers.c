@@ -13,15 +13,15 @@ enum { SHORTEST_RECORD = 32 };
 
 /* Files that have to be read in turn, by one reader. */
 struct batch {
-	struct planned_file *files;
+	struct ordered_file *files;
 	size_t count;
 	struct worker *worker;
 	size_t first_stretch, end_stretch; /* in its reader's ledger */
-	struct intake intake;
+	struct input_counts counts;
 };
 
 struct job {
-	const struct sources *sources;
+	const struct input_files *inputs;
 	const struct reading *reading;
 	struct batch *batches;
 	size_t count;
@@ -40,12 +40,13 @@ struct worker {
 	pthread_t thread;
 };
 
-bool logs_read_source(struct reader *reader, const struct sources *sources, struct source *source,
-                      void (*on_read)(void *context, int64_t stored_bytes), void *context)
+bool workers_read_file(struct reader *reader, const struct input_files *inputs,
+                       struct input_file *input,
+                       void (*on_read)(void *context, int64_t stored_bytes), void *context)
 {
 	struct opened opened;
 	int64_t reported = 0;
-	bool going = source_open(sources, source, &opened, reader->failure);
+	bool going = input_file_open(inputs, input, &opened, reader->failure);
 	while (going) {
 		size_t room = 0;
 		char *space = reader_space(reader, &room);
@@ -56,9 +57,9 @@ bool logs_read_source(struct reader *reader, const struct sources *sources, stru
 			reported = opened.stored->position;
 		}
 	}
-	source_close(&opened);
+	input_file_close(&opened);
 	reader_catch_up(reader);
-	return !reader->failure->failed || failure_locate(reader->failure, "%s", source->name);
+	return !reader->failure->failed || failure_locate(reader->failure, "%s", input->name);
 }
 
 static void count_progress(void *context, int64_t bytes)
@@ -71,7 +72,7 @@ static void count_progress(void *context, int64_t bytes)
 	}
 }
 
-void logs_cross_into(struct reader *reader, const struct planned_file *file)
+void workers_cross_into(struct reader *reader, const struct ordered_file *file)
 {
 	if (file->begins_record && reader->lines.kept >= SHORTEST_RECORD) {
 		lines_flush(&reader->lines, LINE_WHOLE); /* it only lacked its newline */
@@ -88,27 +89,27 @@ static bool read_batch(struct worker *worker, struct batch *batch)
 	batch->worker = worker;
 	batch->first_stretch = ledger->stretches.count;
 	ledger->charts_left = worker->job->count <= CHARTED ? CHARTED : 0;
-	reader->intake = (struct intake){ 0 };
-	for (struct planned_file *file = batch->files; file != END_OF(batch->files, batch->count);
+	reader->counts = (struct input_counts){ 0 };
+	for (struct ordered_file *file = batch->files; file != END_OF(batch->files, batch->count);
 	     file++) {
-		logs_cross_into(reader, file);
+		workers_cross_into(reader, file);
 		reader_catch_up(reader);
 		int64_t signs = ledger->signs_of_gc;
-		int64_t bytes = reader->intake.bytes;
-		reader_begin_file(reader, file->source->name, file->family, file->source->number);
-		if (!logs_read_source(reader, worker->job->sources, file->source, count_progress, worker)) {
+		int64_t bytes = reader->counts.bytes;
+		reader_begin_file(reader, file->input->name, file->family, file->input->number);
+		if (!workers_read_file(reader, worker->job->inputs, file->input, count_progress, worker)) {
 			return false;
 		}
 		if (file + 1 == batch->files + batch->count) {
 			reader_finish(reader);
 		}
-		file->is_empty = reader->intake.bytes == bytes;
+		file->is_empty = reader->counts.bytes == bytes;
 		file->recognised = file->head || ledger->signs_of_gc > signs;
 	}
 	batch->end_stretch = ledger->stretches.count;
-	batch->intake = reader->intake;
+	batch->counts = reader->counts;
 	return !worker->failure.failed ||
-	       failure_locate(&worker->failure, "%s", batch->files[batch->count - 1].source->name);
+	       failure_locate(&worker->failure, "%s", batch->files[batch->count - 1].input->name);
 }
 
 static void *work(void *context)
@@ -134,32 +135,32 @@ static void tick(void *context)
 	const struct reading *reading = worker->job->reading;
 	reader_tick(worker->reader);
 	reading->recording.sink.tick(reading->recording.sink.context, &worker->reader->ledger.stretches,
-	                             &worker->reader->intake);
+	                             &worker->reader->counts);
 }
 
-static void divide(struct job *job, struct plan *plan)
+static void divide(struct job *job, struct file_order *order)
 {
-	for (struct planned_file *file = plan->files; file != END_OF(plan->files, plan->count);
+	for (struct ordered_file *file = order->files; file != END_OF(order->files, order->count);
 	     file++) {
 		if (file->begins_batch || !job->count) {
 			APPEND(job->batches, job->count, (struct batch){ .files = file });
 		}
 		job->batches[job->count - 1].count++;
-		job->bytes_total = value_plus(job->bytes_total, file->source->size);
+		job->bytes_total = value_plus(job->bytes_total, file->input->size);
 	}
 }
 
-static void gather(struct corpus *corpus, const struct job *job)
+static void gather(struct loaded *loaded, const struct job *job)
 {
 	for (const struct batch *batch = job->batches; batch != END_OF(job->batches, job->count);
 	     batch++) {
 		struct run **stretches = batch->worker->reader->ledger.stretches.runs;
 		for (size_t i = batch->first_stretch; i < batch->end_stretch; i++) {
-			run_list_add(&corpus->runs, stretches[i]);
+			run_list_add(&loaded->runs, stretches[i]);
 			stretches[i] = NULL;
 		}
-		if (batch->end_stretch > batch->first_stretch || batch->intake.unread_lines) {
-			intake_merge(&corpus->intake, &batch->intake);
+		if (batch->end_stretch > batch->first_stretch || batch->counts.unread_lines) {
+			input_counts_merge(&loaded->counts, &batch->counts);
 		}
 	}
 }
@@ -179,19 +180,19 @@ static void run_workers(struct worker *workers, size_t count)
 	}
 }
 
-bool logs_read(struct corpus *corpus, struct plan *plan, const struct sources *sources,
-               const struct reading *reading, struct failure *failure)
+bool workers_read(struct loaded *loaded, struct file_order *order, const struct input_files *inputs,
+                  const struct reading *reading, struct failure *failure)
 {
 	const struct sink *sink = &reading->recording.sink;
-	struct job job = { .sources = sources, .reading = reading };
-	divide(&job, plan);
+	struct job job = { .inputs = inputs, .reading = reading };
+	divide(&job, order);
 	size_t count = reading->threads < job.count ? reading->threads : job.count;
 	count = sink->event || sink->step || sink->tick || !count ? 1 : count;
 	struct worker *workers = memory_zeroed(count, sizeof *workers);
 	for (struct worker *worker = workers; worker < workers + count; worker++) {
 		worker->job = &job;
 		worker->reader = reader_new(reading->grammar, &reading->recording,
-		                            corpus_new_vocabulary(corpus), &worker->failure);
+		                            loaded_new_vocabulary(loaded), &worker->failure);
 	}
 	workers->reader->may_use_thread = count == 1 && reading->threads > 1;
 	if (reading->waiting) {
@@ -209,7 +210,7 @@ bool logs_read(struct corpus *corpus, struct plan *plan, const struct sources *s
 	if (failed) {
 		fail(failure, "%s", failed->failure.message);
 	} else {
-		gather(corpus, &job);
+		gather(loaded, &job);
 	}
 	for (size_t i = 0; i < count; i++) {
 		reader_free(workers[i].reader);

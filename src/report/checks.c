@@ -66,13 +66,13 @@ static struct grid budget_grid(const struct verdicts *verdicts)
 	return grid;
 }
 
-static char *describe_offender(const struct moment *moment)
+static char *describe_offender(const struct event_snapshot *snapshot)
 {
-	char *title = moment_title(moment);
-	char *place = moment_place(moment);
-	char *text = known(moment->value[M_DURATION])
-	                 ? text_format("%s, %s, at %s", format_time(moment->value[M_DURATION]).text,
-	                               title, place)
+	char *title = snapshot_title(snapshot);
+	char *place = snapshot_place(snapshot);
+	char *text = known(snapshot->value[SNAP_DURATION])
+	                 ? text_format("%s, %s, at %s",
+	                               format_time(snapshot->value[SNAP_DURATION]).text, title, place)
 	                 : text_format("%s, at %s", title, place);
 	free(title);
 	free(place);
@@ -114,7 +114,7 @@ static void each_remark(const struct verdicts *verdicts, const struct summary *s
 		write(out, 0, text_copy(span_of(verdicts->method)));
 	}
 	if (json_is_object(summary->window)) {
-		write(out, 0, content_span(summary));
+		write(out, 0, section_span(summary));
 	}
 }
 
@@ -168,7 +168,7 @@ static json_t *check_to_json(const struct check *check)
 	const char *suffix = unit_suffix(unit);
 	json_t *offenders = json_array();
 	for (size_t i = 0; i < check->offender_count; i++) {
-		json_array_append_new(offenders, saved_moment(check->offenders[i]));
+		json_array_append_new(offenders, saved_snapshot(check->offenders[i]));
 	}
 	bool is_budget = check->type == CHECK_BUDGET;
 	return json_pack(

@@ -46,7 +46,7 @@ static char *describe_side(const struct comparison *comparison, size_t side)
 {
 	const struct summary *summary = &comparison->sides[side];
 	char *name = text_printable(span_of(comparison->names[side]));
-	char *jvm = content_jvm(summary);
+	char *jvm = section_jvm(summary);
 	struct buffer text = { 0 };
 	buffer_format(&text, "#%zu %s: %.*s%s", side + 1, name, (int)strcspn(jvm, ":"), jvm,
 	              summary->count == 1 ? ", 1 run" : "");

@@ -60,7 +60,7 @@ static json_t *finding_to_json(const struct finding *finding)
 	saved_set(object, "count", UNIT_COUNT, finding->count);
 	saved_set(object, "total", UNIT_MS, finding->cost_ns);
 	json_object_set_new(object, "worst",
-	                    finding->worst ? saved_moment(finding->worst) : json_null());
+	                    finding->worst ? saved_snapshot(finding->worst) : json_null());
 	if (finding->id == FINDING_HEAP_LEAK) {
 		saved_set(object, "growth", UNIT_BYTES_PER_S, finding->growth_bytes_per_s);
 		saved_set(object, "time_left", UNIT_S, finding->time_left_ns);
@@ -151,7 +151,7 @@ void report_write_json(const struct summary *summary, struct style style, FILE *
 {
 	(void)style;
 	json_t *top = json_pack("{s:i}", "schema", REPORT_SCHEMA);
-	json_t *input = saved_intake(summary->intake);
+	json_t *input = saved_input_counts(summary->counts);
 	add_figures(top, &summary->total);
 	add_wholeness(input, summary->total.run);
 	json_object_set_new(top, "input", input);

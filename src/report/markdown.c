@@ -18,7 +18,7 @@ static void write_finding(void *context, const struct finding *finding, bool is_
 	fprintf(page->out, "%s**%s** `%s`: ", is_consequence ? "  - leading to " : "- ",
 	        severity_names[finding->severity], finding_names[finding->id]);
 	write_markdown(page->out, finding->message);
-	write_escaped(page->out, write_markdown, " ", content_evidence(page->summary, finding), ".");
+	write_escaped(page->out, write_markdown, " ", section_evidence(page->summary, finding), ".");
 	write_escaped(page->out, write_markdown, " *Try:* ", text_copy(span_of(finding->advice)), "\n");
 }
 
@@ -40,8 +40,8 @@ static void write_note(void *context, const char *text)
 void report_write_markdown(const struct summary *summary, struct style style, FILE *out)
 {
 	(void)style;
-	write_escaped(out, write_markdown, "## GC report: ", content_jvm(summary), "\n\n");
-	write_escaped(out, write_markdown, "", content_span(summary), "\n\n");
+	write_escaped(out, write_markdown, "## GC report: ", section_jvm(summary), "\n\n");
+	write_escaped(out, write_markdown, "", section_span(summary), "\n\n");
 	if (summary->incident.blame) {
 		write_escaped(out, write_markdown, "**Was it the JVM?** ",
 		              text_copy(span_of(summary->incident.explanation)), "\n\n");
@@ -50,19 +50,19 @@ void report_write_markdown(const struct summary *summary, struct style style, FI
 		              ".\n\n");
 	}
 	fputs("### Findings\n\n", out);
-	content_each_finding(summary, write_finding, &(struct page){ summary, out });
+	section_each_finding(summary, write_finding, &(struct page){ summary, out });
 	if (!summary->total.findings.count) {
-		fprintf(out, "%s\n", content_all_clear(summary));
+		fprintf(out, "%s\n", section_all_clear(summary));
 	}
 	fputs("\n### Key figures\n\n", out);
-	write_facts(content_headline(summary), out);
-	write_facts(content_facts(summary), out);
-	write_escaped(out, write_markdown, "- **Not logged:** ", content_unknowns(summary), "\n");
-	content_each_note(summary, write_note, out);
-	struct grid grids[] = { content_pauses(summary), content_runs(summary, RUNS_LISTED),
-		                    content_worst(summary, W_PAUSES) };
+	write_facts(section_headline(summary), out);
+	write_facts(section_facts(summary), out);
+	write_escaped(out, write_markdown, "- **Not logged:** ", section_unknowns(summary), "\n");
+	section_each_note(summary, write_note, out);
+	struct grid grids[] = { section_pauses(summary), section_runs(summary, RUNS_LISTED),
+		                    section_worst(summary, W_PAUSES) };
 	for (size_t i = 0; i < COUNT_OF(grids); i++) {
 		grid_write_markdown(&grids[i], out);
 	}
-	content_each_detail(summary, grid_write_markdown, out);
+	section_each_detail(summary, grid_write_markdown, out);
 }

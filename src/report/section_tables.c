@@ -5,7 +5,7 @@
 
 enum { MOST_TALLY_ROWS = 20 };
 
-struct grid content_pauses(const struct summary *summary)
+struct grid section_pauses(const struct summary *summary)
 {
 	static const int statistics[] = { STATISTIC(COUNT), STATISTIC(TOTAL), STATISTIC(MEAN),
 		                              STATISTIC(P50),   STATISTIC(P90),   STATISTIC(P99),
@@ -29,14 +29,14 @@ struct grid content_pauses(const struct summary *summary)
 	return grid;
 }
 
-struct grid content_runs(const struct summary *summary, size_t most)
+struct grid section_runs(const struct summary *summary, size_t most)
 {
 	struct grid grid = { "Runs, worst first", "rlrrrrl" };
 	GRID_ROW(&grid, "Run", "source", "span", "pauses", "max", "paused", "finding");
 	for (size_t i = 0; summary->count > 1 && i < summary->count && i < most; i++) {
 		const struct analysed_run *run = summary->worst_first[i];
 		grid_add_owned(&grid, text_format("%" PRId64, run->run->number));
-		GRID_ROW(&grid, run_label(run->run), figure_text(&run->figures, METRIC_DURATION).text,
+		GRID_ROW(&grid, run_title(run->run), figure_text(&run->figures, METRIC_DURATION).text,
 		         figure_text(&run->figures, METRIC_PAUSES_COUNT).text,
 		         figure_text(&run->figures, METRIC_PAUSES_MAX).text,
 		         figure_text(&run->figures, METRIC_PAUSED).text,
@@ -74,32 +74,33 @@ static struct grid tally_grid(const struct summary *summary, enum table table)
 	return grid;
 }
 
-const char *const content_worst_titles[WORST_LIST_COUNT] = {
+const char *const section_worst_titles[WORST_LIST_COUNT] = {
 	"Worst pauses",
 	"Slowest safepoints to reach",
 	"Safepoint time outside pauses",
 	"Worst stalls",
 };
 
-struct grid content_worst(const struct summary *summary, enum worst_list list)
+struct grid section_worst(const struct summary *summary, enum worst_list list)
 {
 	const struct worst *worst = &summary->total.run->worst[list];
-	struct grid grid = { content_worst_titles[list], list == W_PAUSES ? "rllrl" : "rll" };
+	struct grid grid = { section_worst_titles[list], list == W_PAUSES ? "rllrl" : "rll" };
 	GRID_ROW(&grid, "Duration", "what");
 	if (list == W_PAUSES) {
 		GRID_ROW(&grid, "kind", "heap");
 	}
 	grid_add(&grid, "when and where");
-	for (const struct moment *moment = worst->moments;
-	     moment != END_OF(worst->moments, worst->count); moment++) {
-		grid_add(&grid, format_time(moment->value[M_DURATION]).text);
-		grid_add_owned(&grid, moment_title(moment));
+	for (const struct event_snapshot *snapshot = worst->snapshots;
+	     snapshot != END_OF(worst->snapshots, worst->count); snapshot++) {
+		grid_add(&grid, format_time(snapshot->value[SNAP_DURATION]).text);
+		grid_add_owned(&grid, snapshot_title(snapshot));
 		if (list == W_PAUSES) {
-			GRID_ROW(&grid, moment->kind ? kind_names[moment->kind] : "",
-			         content_heap_change(moment->value[M_HEAP_BEFORE], moment->value[M_HEAP_AFTER])
+			GRID_ROW(&grid, snapshot->kind ? kind_names[snapshot->kind] : "",
+			         section_heap_change(snapshot->value[SNAP_HEAP_BEFORE],
+			                             snapshot->value[SNAP_HEAP_AFTER])
 			             .text);
 		}
-		grid_add_owned(&grid, moment_place(moment));
+		grid_add_owned(&grid, snapshot_place(snapshot));
 	}
 	return grid;
 }
@@ -117,7 +118,7 @@ static struct grid ages_grid(const struct summary *summary)
 	return grid;
 }
 
-void content_each_detail(const struct summary *summary, void (*write)(struct grid *grid, FILE *out),
+void section_each_detail(const struct summary *summary, void (*write)(struct grid *grid, FILE *out),
                          FILE *out)
 {
 	struct grid grid;

@@ -21,7 +21,7 @@ static const char *const collector_titles[COLLECTOR_COUNT] = {
 	"Several collectors",
 };
 
-char *content_jvm(const struct summary *summary)
+char *section_jvm(const struct summary *summary)
 {
 	const struct run *run = summary->total.run;
 	struct buffer text = { 0 };
@@ -36,14 +36,14 @@ char *content_jvm(const struct summary *summary)
 	if (known(run->value[R_HEAP_MAX])) {
 		buffer_format(&text, ", %s heap", format_size(run->value[R_HEAP_MAX]).text);
 	}
-	buffer_format(&text, ": %s", run_label(run));
-	if (summary->intake->files > 1 && !run->source) {
-		buffer_format(&text, " and %" PRId64 " more", summary->intake->files - 1);
+	buffer_format(&text, ": %s", run_title(run));
+	if (summary->counts->files > 1 && !run->source) {
+		buffer_format(&text, " and %" PRId64 " more", summary->counts->files - 1);
 	}
 	return text.text;
 }
 
-char *content_span(const struct summary *summary)
+char *section_span(const struct summary *summary)
 {
 	const struct run *run = summary->total.run;
 	const int64_t *value = run->value;
@@ -57,7 +57,7 @@ char *content_span(const struct summary *summary)
 		buffer_format(&text, " from %s", date_local(value[R_BEGIN_TIME], value[R_FIRST_ZONE]).text);
 	} else if (summary->count == 1 && known(value[R_SPAN]) && run_has(run, TRAIT_UPTIME)) {
 		buffer_format(&text, " from %s",
-		              value[R_BEGIN] ? content_clock(run, value[R_BEGIN]).text : "the JVM's start");
+		              value[R_BEGIN] ? section_clock(run, value[R_BEGIN]).text : "the JVM's start");
 	}
 	if (json_is_object(summary->window)) {
 		char *window = window_describe(summary->window);
@@ -73,7 +73,7 @@ char *content_span(const struct summary *summary)
 	return text.text;
 }
 
-struct quantity_text content_clock(const struct run *run, int64_t at)
+struct quantity_text section_clock(const struct run *run, int64_t at)
 {
 	struct quantity_text text = { "" };
 	const int64_t *value = run->value;
@@ -91,7 +91,7 @@ struct quantity_text content_clock(const struct run *run, int64_t at)
 	return text;
 }
 
-struct quantity_text content_heap_change(int64_t before, int64_t after)
+struct quantity_text section_heap_change(int64_t before, int64_t after)
 {
 	struct quantity_text text = { "" };
 	if (known(before) && known(after)) {
@@ -102,20 +102,20 @@ struct quantity_text content_heap_change(int64_t before, int64_t after)
 	return text;
 }
 
-char *content_evidence(const struct summary *summary, const struct finding *finding)
+char *section_evidence(const struct summary *summary, const struct finding *finding)
 {
 	struct buffer text = { 0 };
 	if (summary->count > 1) {
 		buffer_format(&text, "In run %" PRId64 " (%s)", finding->run->number,
-		              run_label(finding->run));
+		              run_title(finding->run));
 		if (finding->run_count > 1) {
 			buffer_format(&text, ", the worst of %zu runs with it", finding->run_count);
 		}
 		buffer_format(&text, finding->worst ? ". " : ".");
 	}
 	if (finding->worst) {
-		char *place = moment_place(finding->worst);
-		int64_t duration = finding->worst->value[M_DURATION];
+		char *place = snapshot_place(finding->worst);
+		int64_t duration = finding->worst->value[SNAP_DURATION];
 		if (finding->id == FINDING_HEAP_LEAK) {
 			buffer_format(&text, "Last seen at %s", place);
 		} else if (known(duration) && finding->count > 1) {
@@ -128,7 +128,7 @@ char *content_evidence(const struct summary *summary, const struct finding *find
 	return text.text;
 }
 
-char *content_unknowns(const struct summary *summary)
+char *section_unknowns(const struct summary *summary)
 {
 	const struct caveats *caveats = &summary->caveats;
 	struct buffer text = { 0 };
@@ -147,7 +147,7 @@ char *content_unknowns(const struct summary *summary)
 	return text.text;
 }
 
-const char *content_all_clear(const struct summary *summary)
+const char *section_all_clear(const struct summary *summary)
 {
 	const struct run *run = summary->total.run;
 	if (!run_has(run, TRAIT_COLLECTED)) {
@@ -158,7 +158,7 @@ const char *content_all_clear(const struct summary *summary)
 	           : "No problems found in what this log shows.";
 }
 
-void content_each_finding(const struct summary *summary,
+void section_each_finding(const struct summary *summary,
                           void (*write)(void *context, const struct finding *finding,
                                         bool is_consequence),
                           void *context)
@@ -182,17 +182,17 @@ void content_each_finding(const struct summary *summary,
 	}
 }
 
-void content_each_note(const struct summary *summary,
+void section_each_note(const struct summary *summary,
                        void (*write)(void *context, const char *text), void *context)
 {
-	const struct intake *intake = summary->intake;
+	const struct input_counts *counts = summary->counts;
 	for (size_t i = 0; i < summary->caveats.note_count; i++) {
 		write(context, summary->caveats.notes[i]);
 	}
-	for (size_t i = 0; i < intake->unread_shown; i++) {
+	for (size_t i = 0; i < counts->unread_shown; i++) {
 		char *text = text_format("Unread line %" PRId64 " of %" PRId64 ", %s:%" PRId64 ": %s",
-		                         (int64_t)i + 1, intake->unread_lines, intake->unread[i].file,
-		                         intake->unread[i].line, intake->unread[i].text);
+		                         (int64_t)i + 1, counts->unread_lines, counts->unread[i].file,
+		                         counts->unread[i].line, counts->unread[i].text);
 		write(context, text);
 		free(text);
 	}
@@ -224,7 +224,7 @@ static void add_fact(struct grid *grid, const struct figures *figures, const cha
 #define FACT(label, ...) \
 	add_fact(&grid, figures, label, (const struct part[]){ __VA_ARGS__, { 0 } })
 
-struct grid content_headline(const struct summary *summary)
+struct grid section_headline(const struct summary *summary)
 {
 	const struct figures *figures = &summary->total.figures;
 	const struct worst *worst = &summary->total.run->worst[W_PAUSES];
@@ -232,8 +232,8 @@ struct grid content_headline(const struct summary *summary)
 	FACT("Throughput", { METRIC_THROUGHPUT, "" }, { METRIC_WORST_1S, "worst 1 s " },
 	     { METRIC_WORST_10S, "10 s " }, { METRIC_WORST_60S, "60 s " });
 	if (worst->count) {
-		char *title = moment_title(worst->moments);
-		char *place = moment_place(worst->moments);
+		char *title = snapshot_title(worst->snapshots);
+		char *place = snapshot_place(worst->snapshots);
 		grid_add(&grid, "Worst pause");
 		grid_add_owned(&grid,
 		               text_format("%s, %s, at %s", figure_text(figures, METRIC_PAUSES_MAX).text,
@@ -253,7 +253,7 @@ static const char *hedge(int64_t quality)
 	return hedges[quality < 0 ? 0 : quality];
 }
 
-struct grid content_facts(const struct summary *summary)
+struct grid section_facts(const struct summary *summary)
 {
 	const struct figures *figures = &summary->total.figures;
 	const int64_t *value = summary->total.run->value;

@@ -5,38 +5,38 @@
 #include "report/grid.h"
 
 /* The caller frees the strings. */
-char *content_jvm(const struct summary *summary);
-char *content_span(const struct summary *summary);
+char *section_jvm(const struct summary *summary);
+char *section_span(const struct summary *summary);
 /* When and where a finding was at its worst; NULL if there is no such place. */
-char *content_evidence(const struct summary *summary, const struct finding *finding);
+char *section_evidence(const struct summary *summary, const struct finding *finding);
 /* NULL if the log lacks nothing. */
-char *content_unknowns(const struct summary *summary);
+char *section_unknowns(const struct summary *summary);
 /* The one line for a log without findings. */
-const char *content_all_clear(const struct summary *summary);
+const char *section_all_clear(const struct summary *summary);
 
 /* Calls `write` for each finding, with consequences straight after their cause. */
-void content_each_finding(const struct summary *summary,
+void section_each_finding(const struct summary *summary,
                           void (*write)(void *context, const struct finding *finding,
                                         bool is_consequence),
                           void *context);
 /* Calls `write` for each note and each unread line. */
-void content_each_note(const struct summary *summary,
+void section_each_note(const struct summary *summary,
                        void (*write)(void *context, const char *text), void *context);
 
 /* Pairs of a label and a sentence, with no heading. */
-struct grid content_headline(const struct summary *summary);
-struct grid content_facts(const struct summary *summary);
+struct grid section_headline(const struct summary *summary);
+struct grid section_facts(const struct summary *summary);
 
-struct grid content_pauses(const struct summary *summary);
-struct grid content_runs(const struct summary *summary, size_t most);
-extern const char *const content_worst_titles[WORST_LIST_COUNT];
-struct grid content_worst(const struct summary *summary, enum worst_list list);
+struct grid section_pauses(const struct summary *summary);
+struct grid section_runs(const struct summary *summary, size_t most);
+extern const char *const section_worst_titles[WORST_LIST_COUNT];
+struct grid section_worst(const struct summary *summary, enum worst_list list);
 /* Calls `write` for each tally, and for the ages. */
-void content_each_detail(const struct summary *summary, void (*write)(struct grid *grid, FILE *out),
+void section_each_detail(const struct summary *summary, void (*write)(struct grid *grid, FILE *out),
                          FILE *out);
 
 /* The time of day if the run has dates, else its uptime. */
-struct quantity_text content_clock(const struct run *run, int64_t at);
+struct quantity_text section_clock(const struct run *run, int64_t at);
 /* "250 MiB -> 90.0 MiB"; empty if the sizes are unknown. */
-struct quantity_text content_heap_change(int64_t before, int64_t after);
+struct quantity_text section_heap_change(int64_t before, int64_t after);
 #endif

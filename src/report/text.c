@@ -55,7 +55,7 @@ static void write_finding(void *context, const struct finding *finding, bool is_
 	size_t indent = is_consequence ? 4 : 2;
 	char *heading =
 	    text_format("%s %s:", severity_names[finding->severity], finding_names[finding->id]);
-	char *evidence = content_evidence(page->summary, finding);
+	char *evidence = section_evidence(page->summary, finding);
 	char *text = text_format("%s %s", finding->message, evidence ? evidence : "");
 	fputs(lead, page->out);
 	write_tinted(page->out, page->style, tints[finding->severity], heading);
@@ -79,19 +79,19 @@ static void write_worst(const struct summary *summary, enum worst_list list, siz
 {
 	const struct worst *worst = &summary->total.run->worst[list];
 	if (worst->count) {
-		fprintf(out, "\n%s\n", content_worst_titles[list]);
+		fprintf(out, "\n%s\n", section_worst_titles[list]);
 	}
-	for (const struct moment *moment = worst->moments;
-	     moment != END_OF(worst->moments, worst->count) && most--; moment++) {
-		char *title = moment_title(moment);
-		char *label = text_format("%11s", format_time(moment->value[M_DURATION]).text);
-		struct quantity_text heap =
-		    content_heap_change(moment->value[M_HEAP_BEFORE], moment->value[M_HEAP_AFTER]);
+	for (const struct event_snapshot *snapshot = worst->snapshots;
+	     snapshot != END_OF(worst->snapshots, worst->count) && most--; snapshot++) {
+		char *title = snapshot_title(snapshot);
+		char *label = text_format("%11s", format_time(snapshot->value[SNAP_DURATION]).text);
+		struct quantity_text heap = section_heap_change(snapshot->value[SNAP_HEAP_BEFORE],
+		                                                snapshot->value[SNAP_HEAP_AFTER]);
 		write_labelled(out, label, LABEL_WIDTH,
-		               text_format("%s%s%s%s%s", moment->kind ? kind_names[moment->kind] : "",
-		                           moment->kind ? ": " : "", title, *heap.text ? ", " : "",
+		               text_format("%s%s%s%s%s", snapshot->kind ? kind_names[snapshot->kind] : "",
+		                           snapshot->kind ? ": " : "", title, *heap.text ? ", " : "",
 		                           heap.text));
-		write_labelled(out, "", LABEL_WIDTH, moment_place(moment));
+		write_labelled(out, "", LABEL_WIDTH, snapshot_place(snapshot));
 		free(label);
 		free(title);
 	}
@@ -136,8 +136,8 @@ static void write_charts(const struct run *run, FILE *out)
 	            collects ? "After GC, to" : "Heap, to", UNIT_BYTES, out);
 	write_chart(steps, S_PAUSE_MAX, "Pauses, to", UNIT_MS, out);
 	fprintf(out, "%*s%-*s%*s\n", LABEL_WIDTH, "", CHART_COLUMNS / 2,
-	        content_clock(run, run->value[R_BEGIN]).text, CHART_COLUMNS - CHART_COLUMNS / 2,
-	        content_clock(run, run->value[R_END]).text);
+	        section_clock(run, run->value[R_BEGIN]).text, CHART_COLUMNS - CHART_COLUMNS / 2,
+	        section_clock(run, run->value[R_END]).text);
 }
 
 static void write_spaced(struct grid *grid, FILE *out)
@@ -181,22 +181,22 @@ static void write_causes(const struct summary *summary, FILE *out)
 void report_write_text(const struct summary *summary, struct style style, FILE *out)
 {
 	struct page page = { summary, style, out };
-	write_labelled(out, "", 0, content_jvm(summary));
-	write_labelled(out, "", 0, content_span(summary));
+	write_labelled(out, "", 0, section_jvm(summary));
+	write_labelled(out, "", 0, section_span(summary));
 	if (summary->incident.blame) {
 		fputc('\n', out);
 		write_incident(&page);
 	}
 	if (summary->total.findings.count) {
 		fputs(summary->incident.blame ? "" : "\n", out);
-		content_each_finding(summary, write_finding, &page);
+		section_each_finding(summary, write_finding, &page);
 		fputc('\n', out);
 	} else if (!summary->incident.blame) {
-		write_tinted(out, style, TINT_GREEN, content_all_clear(summary));
+		write_tinted(out, style, TINT_GREEN, section_all_clear(summary));
 		fputc('\n', out);
 	}
-	write_facts(content_headline(summary), out);
-	struct grid grid = content_pauses(summary);
+	write_facts(section_headline(summary), out);
+	struct grid grid = section_pauses(summary);
 	write_spaced(&grid, out);
 	if (run_pause_count(summary->total.run)) {
 		fputc('\n', out);
@@ -204,16 +204,16 @@ void report_write_text(const struct summary *summary, struct style style, FILE *
 	if (!style.details) {
 		write_causes(summary, out);
 	}
-	write_facts(content_facts(summary), out);
+	write_facts(section_facts(summary), out);
 	if (summary->count == 1) {
 		write_charts(summary->total.run, out);
 	}
-	write_labelled(out, "Not logged", LABEL_WIDTH, content_unknowns(summary));
-	content_each_note(summary, write_note, out);
-	grid = content_runs(summary, style.details ? SIZE_MAX : RUNS_LISTED);
+	write_labelled(out, "Not logged", LABEL_WIDTH, section_unknowns(summary));
+	section_each_note(summary, write_note, out);
+	grid = section_runs(summary, style.details ? SIZE_MAX : RUNS_LISTED);
 	write_spaced(&grid, out);
 	if (style.details) {
-		content_each_detail(summary, write_spaced, out);
+		section_each_detail(summary, write_spaced, out);
 		for (enum worst_list list = 0; list < WORST_LIST_COUNT; list++) {
 			write_worst(summary, list, list == W_PAUSES ? WORST_KEPT : STOPS_LISTED, out);
 		}

@@ -8,5 +8,5 @@ extern const char *const saved_table_keys[TABLE_COUNT];
 extern const char *const saved_worst_keys[WORST_LIST_COUNT];
 
 /* Without the unit's suffix. */
-const char *saved_moment_key(enum moment_value value);
+const char *saved_snapshot_key(enum snapshot_value value);
 #endif

@@ -83,9 +83,9 @@ static const char *text_of(const struct restorer *restorer, const json_t *object
 	return text ? names_intern(restorer->names, span_of(text))->text : NULL;
 }
 
-static struct moment read_moment(const struct restorer *restorer, const json_t *object)
+static struct event_snapshot read_snapshot(const struct restorer *restorer, const json_t *object)
 {
-	struct moment moment = {
+	struct event_snapshot snapshot = {
 		.line = amount(restorer, object, "line", INT64_MAX),
 		.name = text_of(restorer, object, "name"),
 		.cause = text_of(restorer, object, "cause"),
@@ -93,11 +93,11 @@ static struct moment read_moment(const struct restorer *restorer, const json_t *
 		.file = text_of(restorer, object, "file"),
 		.kind = text_index(kind_names, KIND_COUNT, text_of(restorer, object, "kind")) % KIND_COUNT,
 	};
-	for (enum moment_value i = 0; i < MOMENT_VALUES; i++) {
-		moment.value[i] =
-		    quantity(restorer, object, saved_moment_key(i), fields[moment_fields[i]].unit);
+	for (enum snapshot_value i = 0; i < SNAPSHOT_VALUES; i++) {
+		snapshot.value[i] =
+		    quantity(restorer, object, saved_snapshot_key(i), fields[snapshot_fields[i]].unit);
 	}
-	return moment;
+	return snapshot;
 }
 
 static void read_histogram(const struct restorer *restorer, const json_t *object,
@@ -141,10 +141,10 @@ static void read_tables(const struct restorer *restorer, const json_t *object, s
 		}
 	}
 	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
-		const json_t *moments = member(restorer, object, saved_worst_keys[i], JSON_ARRAY);
-		for (size_t n = 0; n < json_array_size(moments); n++) {
-			struct moment moment = read_moment(restorer, json_array_get(moments, n));
-			worst_add(&run->worst[i], &moment);
+		const json_t *snapshots = member(restorer, object, saved_worst_keys[i], JSON_ARRAY);
+		for (size_t n = 0; n < json_array_size(snapshots); n++) {
+			struct event_snapshot snapshot = read_snapshot(restorer, json_array_get(snapshots, n));
+			worst_add(&run->worst[i], &snapshot);
 		}
 	}
 }
@@ -188,15 +188,15 @@ static void read_state(const struct restorer *restorer, const json_t *state, str
 {
 	read_values(restorer, member(restorer, state, "values", JSON_OBJECT), run);
 	read_series(restorer, member(restorer, state, "series", JSON_OBJECT), &run->series);
-	const json_t *incidents = member(restorer, state, "incidents", JSON_OBJECT);
+	const json_t *marked = member(restorer, state, "incidents", JSON_OBJECT);
 	for (enum mark mark = 0; mark < MARK_INCIDENTS; mark++) {
-		const json_t *object = json_object_get(incidents, mark_names[mark]);
+		const json_t *object = json_object_get(marked, mark_names[mark]);
 		if (object) {
-			run_add_incident(
+			run_add_occurrences(
 			    run, mark,
-			    &(struct incident){ amount(restorer, object, "count", LARGEST_COUNT),
-			                        quantity(restorer, object, "total_ns", UNIT_COUNT),
-			                        read_moment(restorer, json_object_get(object, "worst")) });
+			    &(struct occurrences){ amount(restorer, object, "count", LARGEST_COUNT),
+			                           quantity(restorer, object, "total_ns", UNIT_COUNT),
+			                           read_snapshot(restorer, json_object_get(object, "worst")) });
 		}
 	}
 	for (size_t age = 0; age < EVENT_AGES; age++) {
@@ -238,23 +238,24 @@ static struct run *read_run(const struct restorer *restorer, const json_t *objec
 	return run;
 }
 
-static void read_intake(const struct restorer *restorer, const json_t *input, struct intake *intake)
+static void read_input_counts(const struct restorer *restorer, const json_t *input,
+                              struct input_counts *counts)
 {
-	struct intake saved = { .files = amount(restorer, input, "files", INT64_MAX),
-		                    .bytes = amount(restorer, input, "bytes", INT64_MAX),
-		                    .lines = amount(restorer, input, "lines", INT64_MAX) };
+	struct input_counts saved = { .files = amount(restorer, input, "files", INT64_MAX),
+		                          .bytes = amount(restorer, input, "bytes", INT64_MAX),
+		                          .lines = amount(restorer, input, "lines", INT64_MAX) };
 	const json_t *unread = json_object_get(input, "unread");
 	for (size_t i = 0; i < json_array_size(unread); i++) {
 		const json_t *line = json_array_get(unread, i);
 		if (member(restorer, line, "file", JSON_STRING) &&
 		    member(restorer, line, "text", JSON_STRING)) {
-			intake_add_unread(&saved, text_of(restorer, line, "file"),
-			                  amount(restorer, line, "line", INT64_MAX),
-			                  span_of(text_of(restorer, line, "text")));
+			input_counts_add_unread(&saved, text_of(restorer, line, "file"),
+			                        amount(restorer, line, "line", INT64_MAX),
+			                        span_of(text_of(restorer, line, "text")));
 		}
 	}
 	saved.unread_lines = amount(restorer, input, "unread_lines", INT64_MAX);
-	intake_merge(intake, &saved);
+	input_counts_merge(counts, &saved);
 }
 
 bool label_key_is_valid(const char *key)
@@ -266,7 +267,7 @@ bool label_key_is_valid(const char *key)
 	return at > key && !*at;
 }
 
-bool saved_restore(json_t *report, struct run_list *runs, struct intake *intake,
+bool saved_restore(json_t *report, struct run_list *runs, struct input_counts *counts,
                    struct names *names, struct failure *failure)
 {
 	struct restorer restorer = { names, failure };
@@ -281,7 +282,7 @@ bool saved_restore(json_t *report, struct run_list *runs, struct intake *intake,
 	if (schema < 1 || !json_array_size(saved_runs)) {
 		damaged(&restorer, schema < 1 ? "schema" : "runs");
 	}
-	read_intake(&restorer, member(&restorer, report, "input", JSON_OBJECT), intake);
+	read_input_counts(&restorer, member(&restorer, report, "input", JSON_OBJECT), counts);
 	for (size_t i = 0; i < json_array_size(saved_runs) && !failure->failed; i++) {
 		run_list_add(runs, read_run(&restorer, json_array_get(saved_runs, i)));
 	}

@@ -14,8 +14,8 @@ json_t *saved_number(enum unit unit, double value);
 /* Sets `name` plus the unit's suffix. */
 void saved_set(json_t *object, const char *name, enum unit unit, int64_t value);
 json_t *saved_text(const char *text);
-json_t *saved_moment(const struct moment *moment);
-json_t *saved_intake(const struct intake *intake);
+json_t *saved_snapshot(const struct event_snapshot *snapshot);
+json_t *saved_input_counts(const struct input_counts *counts);
 /* Adds the tables by name and the lists of worst events. */
 void saved_add_tables(json_t *object, const struct run *run);
 /* Adds "histograms" and "state". */
@@ -25,6 +25,6 @@ void saved_add_state(json_t *object, const struct run *run);
 bool label_key_is_valid(const char *key);
 
 /* Appends a report's runs and input counts. Their text is interned in `names`. */
-bool saved_restore(json_t *report, struct run_list *runs, struct intake *intake,
+bool saved_restore(json_t *report, struct run_list *runs, struct input_counts *counts,
                    struct names *names, struct failure *failure);
 #endif

@@ -19,12 +19,12 @@ const char *const saved_worst_keys[WORST_LIST_COUNT] = {
 	"worst_stalls",
 };
 
-const char *saved_moment_key(enum moment_value value)
+const char *saved_snapshot_key(enum snapshot_value value)
 {
-	if (value == M_AT || value == M_ZONE) {
-		return value == M_AT ? "run_clock" : "zone";
+	if (value == SNAP_AT || value == SNAP_ZONE) {
+		return value == SNAP_AT ? "run_clock" : "zone";
 	}
-	return fields[moment_fields[value]].name;
+	return fields[snapshot_fields[value]].name;
 }
 
 json_t *saved_number(enum unit unit, double value)
@@ -51,31 +51,32 @@ void saved_set(json_t *object, const char *name, enum unit unit, int64_t value)
 	                                                      : saved_number(unit, real_of(value)));
 }
 
-json_t *saved_moment(const struct moment *moment)
+json_t *saved_snapshot(const struct event_snapshot *snapshot)
 {
 	json_t *object =
-	    json_pack("{s:s* s:s* s:s* s:s* s:s* s:I}", "kind", kind_names[moment->kind], "name",
-	              moment->name, "cause", moment->cause, "thread", moment->thread, "file",
-	              moment->file, "line", (json_int_t)moment->line);
-	for (enum moment_value i = 0; i < MOMENT_VALUES; i++) {
-		if (known(moment->value[i])) {
-			saved_set(object, saved_moment_key(i), fields[moment_fields[i]].unit, moment->value[i]);
+	    json_pack("{s:s* s:s* s:s* s:s* s:s* s:I}", "kind", kind_names[snapshot->kind], "name",
+	              snapshot->name, "cause", snapshot->cause, "thread", snapshot->thread, "file",
+	              snapshot->file, "line", (json_int_t)snapshot->line);
+	for (enum snapshot_value i = 0; i < SNAPSHOT_VALUES; i++) {
+		if (known(snapshot->value[i])) {
+			saved_set(object, saved_snapshot_key(i), fields[snapshot_fields[i]].unit,
+			          snapshot->value[i]);
 		}
 	}
 	return object;
 }
 
-json_t *saved_intake(const struct intake *intake)
+json_t *saved_input_counts(const struct input_counts *counts)
 {
 	json_t *unread = json_array();
-	for (const struct unread_line *line = intake->unread;
-	     line < intake->unread + intake->unread_shown; line++) {
+	for (const struct unread_line *line = counts->unread;
+	     line < counts->unread + counts->unread_shown; line++) {
 		json_array_append_new(unread, json_pack("{s:s s:I s:s}", "file", line->file, "line",
 		                                        (json_int_t)line->line, "text", line->text));
 	}
-	return json_pack("{s:I s:I s:I s:I s:o}", "files", (json_int_t)intake->files, "bytes",
-	                 (json_int_t)intake->bytes, "lines", (json_int_t)intake->lines, "unread_lines",
-	                 (json_int_t)intake->unread_lines, "unread", unread);
+	return json_pack("{s:I s:I s:I s:I s:o}", "files", (json_int_t)counts->files, "bytes",
+	                 (json_int_t)counts->bytes, "lines", (json_int_t)counts->lines, "unread_lines",
+	                 (json_int_t)counts->unread_lines, "unread", unread);
 }
 
 static json_t *tally_to_json(const struct tally *tally)
@@ -97,11 +98,11 @@ void saved_add_tables(json_t *object, const struct run *run)
 		json_object_set_new(object, saved_table_keys[i], tally_to_json(&run->tables[i]));
 	}
 	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
-		json_t *moments = json_array();
+		json_t *snapshots = json_array();
 		for (size_t place = 0; place < run->worst[i].count; place++) {
-			json_array_append_new(moments, saved_moment(&run->worst[i].moments[place]));
+			json_array_append_new(snapshots, saved_snapshot(&run->worst[i].snapshots[place]));
 		}
-		json_object_set_new(object, saved_worst_keys[i], moments);
+		json_object_set_new(object, saved_worst_keys[i], snapshots);
 	}
 }
 
@@ -148,19 +149,19 @@ static json_t *series_to_json(const struct series *series)
 	return json_pack("{s:I s:o}", "width_ns", (json_int_t)series->width_ns, "columns", columns);
 }
 
-static json_t *incidents_to_json(const struct run *run)
+static json_t *occurrences_to_json(const struct run *run)
 {
-	json_t *incidents = json_object();
+	json_t *marked = json_object();
 	for (size_t mark = 0; mark < MARK_INCIDENTS; mark++) {
-		const struct incident *incident = run->incidents[mark];
-		if (incident) {
-			json_object_set_new(incidents, mark_names[mark],
-			                    json_pack("{s:I s:o s:o}", "count", (json_int_t)incident->count,
-			                              "total_ns", exact(incident->total_ns), "worst",
-			                              saved_moment(&incident->worst)));
+		const struct occurrences *seen = run->marked[mark];
+		if (seen) {
+			json_object_set_new(marked, mark_names[mark],
+			                    json_pack("{s:I s:o s:o}", "count", (json_int_t)seen->count,
+			                              "total_ns", exact(seen->total_ns), "worst",
+			                              saved_snapshot(&seen->worst)));
 		}
 	}
-	return incidents;
+	return marked;
 }
 
 void saved_add_state(json_t *object, const struct run *run)
@@ -191,6 +192,6 @@ void saved_add_state(json_t *object, const struct run *run)
 	json_object_set_new(object, "histograms", histograms);
 	json_object_set_new(object, "state",
 	                    json_pack("{s:o s:o s:o s:o s:o}", "values", values, "incidents",
-	                              incidents_to_json(run), "age_bytes", ages, "live_set", live,
+	                              occurrences_to_json(run), "age_bytes", ages, "live_set", live,
 	                              "series", series_to_json(&run->series)));
 }

@@ -174,10 +174,10 @@ static void append(struct run *run, struct run *later, enum link link)
 	} else {
 		leave_gap(run, later);
 	}
-	if (run->incidents[MARK_UNFINISHED]) {
+	if (run->marked[MARK_UNFINISHED]) {
 		/* The JVM lived on. Only a unified pause can be read from its last line alone. */
-		free(run->incidents[MARK_UNFINISHED]);
-		run->incidents[MARK_UNFINISHED] = NULL;
+		free(run->marked[MARK_UNFINISHED]);
+		run->marked[MARK_UNFINISHED] = NULL;
 		run->value[R_LOST] = value_sum(run->value[R_LOST], !run_has(run, TRAIT_UNIFIED));
 	}
 	later->value[R_OPENED_TIME] = later->value[R_OPENED_NUMBER] = later->value[R_FIRST_FILE] =

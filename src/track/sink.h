@@ -14,7 +14,8 @@ struct sink {
 	bool step_grows;               /* `step` itself widens step_ns as the input goes on */
 	const struct failure *failure; /* reading stops once this has failed; may be NULL */
 	/* Called a few times a second while the input is live. `stretches` is all there is so far. */
-	void (*tick)(void *context, const struct run_list *stretches, const struct intake *intake);
+	void (*tick)(void *context, const struct run_list *stretches,
+	             const struct input_counts *counts);
 };
 
 static inline bool sink_has_failed(const struct sink *sink)

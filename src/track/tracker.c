@@ -201,7 +201,7 @@ void tracker_close(struct tracker *tracker)
 	if (!run->number) {
 		run_free(run);
 	}
-	utilization_free(&tracker->utilization);
+	stop_windows_free(&tracker->windows);
 	tracker->run = NULL;
 }
 
@@ -249,7 +249,7 @@ static void keep(struct tracker *tracker, const struct event *event)
 	}
 	run_add_event(tracker->run, event);
 	if (event->type == EVENT_PAUSE && known(start)) {
-		utilization_add(&tracker->utilization, tracker->run, start, event->value[F_DURATION]);
+		stop_windows_add(&tracker->windows, tracker->run, start, event->value[F_DURATION]);
 	}
 	if (sink->event && event->type < EVENT_SAMPLE) {
 		sink->event(sink->context, tracker->run, event);

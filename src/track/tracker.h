@@ -45,7 +45,7 @@ struct tracker {
 	int jumps; /* stretches begun because ids jumped ahead */
 	struct occupancy occupancy;
 	struct symptoms symptoms;
-	struct utilization utilization;
+	struct stop_windows windows;
 	struct timeline timeline;
 	struct interval window, origins; /* the window's ends, and the origin as each was passed */
 	bool window_entered, window_left;

@@ -42,11 +42,11 @@ static const char *opening(void)
 	return "";
 }
 
-static void render(const struct corpus *corpus, FILE *out)
+static void render(const struct loaded *loaded, FILE *out)
 {
 	struct summary summary;
 	json_t *labels = json_object();
-	summary_build(&summary, &corpus->runs, &corpus->intake, corpus->window, labels);
+	summary_build(&summary, &loaded->runs, &loaded->counts, loaded->window, labels);
 	report_write_text(&summary, (struct style){ .details = true }, out);
 	report_write_json(&summary, (struct style){ 0 }, out);
 	report_write_html(&summary, (struct style){ 0 }, out);
@@ -76,21 +76,21 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	step_rows_open(&outputs.steps, ROWS_CSV, out);
 	rows_add_labels(&outputs.events.rows, NULL, &failure);
 	rows_add_labels(&outputs.steps, NULL, &failure);
-	struct sources sources = { .failure = &failure };
-	struct corpus corpus = { 0 };
+	struct input_files inputs = { .failure = &failure };
+	struct loaded loaded = { 0 };
 	struct reading reading = {
 		.grammar = grammar,
 		.takes_reports = true,
 		.recording = { .chart_points = 16, .sink = { &outputs, take_event, take_step, 30 * DAY } }
 	};
-	if (sources_add(&sources, "-") && corpus_read(&corpus, &sources, &reading, &failure) &&
-	    corpus.runs.count) {
-		render(&corpus, out);
+	if (input_files_add(&inputs, "-") && load_files(&loaded, &inputs, &reading, &failure) &&
+	    loaded.runs.count) {
+		render(&loaded, out);
 	}
 	event_rows_close(&outputs.events, true);
 	rows_close(&outputs.steps, true);
-	corpus_free(&corpus);
-	sources_free(&sources);
+	loaded_free(&loaded);
+	input_files_free(&inputs);
 	fclose(input);
 	return 0;
 }

@@ -57,7 +57,7 @@ struct parsed *parse_span(struct span text, uint64_t seed)
 	}
 	reader_finish(reader);
 	parsed->runs = reader->ledger.stretches;
-	parsed->intake = reader->intake;
+	parsed->counts = reader->counts;
 	reader->ledger.stretches = (struct run_list){ 0 };
 	reader_free(reader);
 	join_stretches(&parsed->runs);
@@ -84,12 +84,12 @@ struct buffer load_fixture(const char *name)
 {
 	char *path = text_format("%s/%s", FIXTURES, name);
 	FILE *file = fopen(path, "rb");
-	struct buffer content = { 0 };
+	struct buffer payload = { 0 };
 	assert_non_null(file);
-	for (size_t got = 1; got; content.length += got) {
-		got = fread(buffer_reserve(&content, BUFSIZ), 1, BUFSIZ, file);
+	for (size_t got = 1; got; payload.length += got) {
+		got = fread(buffer_reserve(&payload, BUFSIZ), 1, BUFSIZ, file);
 	}
 	fclose(file);
 	free(path);
-	return content;
+	return payload;
 }

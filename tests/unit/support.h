@@ -19,7 +19,7 @@ struct parsed {
 	struct run_list runs;
 	struct run *total;
 	struct figures figures;
-	struct intake intake;
+	struct input_counts counts;
 	struct failure failure;
 	struct vocabulary vocabulary;
 };

@@ -112,7 +112,7 @@ static void reads_as_worked_out(void **state)
 		              (double)pause->value[F_DURATION] / 1e6);
 	}
 	assert_string_equal(pauses.text, trap->pauses);
-	assert_int_equal(parsed->intake.unread_lines, trap->unread);
+	assert_int_equal(parsed->counts.unread_lines, trap->unread);
 	assert_int_equal(run_is_complete(parsed->total), !trap->unread);
 	assert_int_equal(parsed->events[0].value[trap->field], trap->value);
 	assert_int_equal(parsed->runs.count, 1);

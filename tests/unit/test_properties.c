@@ -56,7 +56,7 @@ static void check_part(const char *name, const struct parsed *whole, struct span
 			fail_msg("%s cut at byte %zu has a new duration", name, cut);
 		}
 	}
-	if (parsed->intake.unread_lines || parsed->runs.count > 1) {
+	if (parsed->counts.unread_lines || parsed->runs.count > 1) {
 		fail_msg("%s cut at byte %zu has unread lines, or several runs", name, cut);
 	}
 	parsed_free(parsed);

@@ -48,7 +48,7 @@ static void worst_windows_match_a_plain_search(void **state)
 	enum { COUNT = 1500 };
 	static int64_t starts[COUNT];
 	static int64_t ends[COUNT];
-	struct utilization utilization = { 0 };
+	struct stop_windows windows = { 0 };
 	struct run *run = run_new(2);
 	uint64_t seed = 3;
 	for (size_t i = 0; i < COUNT; i++) {
@@ -56,12 +56,12 @@ static void worst_windows_match_a_plain_search(void **state)
 		            (int64_t)(next_random(&seed) % (400 * MILLISECOND));
 		ends[i] = starts[i] +
 		          (int64_t)(next_random(&seed) % (300 * MILLISECOND) >> next_random(&seed) % 8);
-		utilization_add(&utilization, run, starts[i], ends[i] - starts[i]);
+		stop_windows_add(&windows, run, starts[i], ends[i] - starts[i]);
 	}
-	for (size_t window = 0; window < COUNT_OF(utilization_windows); window++) {
+	for (size_t window = 0; window < COUNT_OF(stop_window_ns); window++) {
 		int64_t most = 0;
 		for (size_t first = 0; first < COUNT; first++) {
-			int64_t limit = starts[first] + utilization_windows[window];
+			int64_t limit = starts[first] + stop_window_ns[window];
 			int64_t paused = 0;
 			for (size_t i = first; i < COUNT && starts[i] < limit; i++) {
 				paused += value_min(ends[i], limit) - starts[i];
@@ -70,7 +70,7 @@ static void worst_windows_match_a_plain_search(void **state)
 		}
 		assert_int_equal(run->value[R_PAUSED_1S + window], most);
 	}
-	utilization_free(&utilization);
+	stop_windows_free(&windows);
 	run_free(run);
 }
 

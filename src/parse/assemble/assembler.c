@@ -3,10 +3,10 @@
 #include "base/memory.h"
 #include "track/join.h"
 
-void assembler_open(struct assembler *assembler, struct ledger *ledger, struct intake *intake,
+void assembler_open(struct assembler *assembler, struct ledger *ledger, struct input_counts *counts,
                     const char *source)
 {
-	*assembler = (struct assembler){ .intake = intake,
+	*assembler = (struct assembler){ .counts = counts,
 		                             .held = memory_zeroed(1, sizeof(struct event)),
 		                             .spare = memory_zeroed(1, sizeof(struct event)) };
 	tracker_open(&assembler->tracker, ledger, source);
@@ -65,19 +65,20 @@ void assembler_tick(struct assembler *assembler)
 int64_t stamp_read(const struct token *token, const struct line *line, struct stamp *stamp)
 {
 	int64_t id = UNKNOWN;
-	for (const struct slot *slot = token->slots; slot < token->slots + token->slot_count; slot++) {
-		if (slot->field == F_UPTIME) {
-			stamp->uptime_ns = slot_value(slot, line);
-		} else if (slot->field == F_GC_ID) {
-			id = slot_value(slot, line);
-		} else if (slot->form == SLOT_DATE) {
-			stamp->wall_ns = slot_value(slot, line);
-			stamp->zone_ns = line->values[slot->index + 1];
-		} else if (slot->field == F_TIME) {
-			stamp->wall_ns = slot_value(slot, line);
+	for (const struct number_site *site = token->numbers;
+	     site < token->numbers + token->number_count; site++) {
+		if (site->field == F_UPTIME) {
+			stamp->uptime_ns = site_value(site, line);
+		} else if (site->field == F_GC_ID) {
+			id = site_value(site, line);
+		} else if (site->form == SITE_DATE) {
+			stamp->wall_ns = site_value(site, line);
+			stamp->zone_ns = line->values[site->index + 1];
+		} else if (site->field == F_TIME) {
+			stamp->wall_ns = site_value(site, line);
 			stamp->zone_ns = 0;
-		} else if (slot->field == F_TICKS) {
-			stamp->ticks_ns = slot_value(slot, line);
+		} else if (site->field == F_TICKS) {
+			stamp->ticks_ns = site_value(site, line);
 		}
 	}
 	return id;
@@ -192,7 +193,7 @@ void assembler_lost(struct assembler *assembler, const struct event *pause)
 {
 	char *text =
 	    text_format("%s: no duration follows", pause->name ? pause->name->text : "a pause");
-	intake_add_unread(assembler->intake, name_text(pause->file), pause->line, span_of(text));
+	input_counts_add_unread(assembler->counts, name_text(pause->file), pause->line, span_of(text));
 	free(text);
 	count_lost(assembler, 1);
 }
@@ -200,8 +201,8 @@ void assembler_lost(struct assembler *assembler, const struct event *pause)
 void assembler_unread(struct assembler *assembler, const struct line *line, bool pause_lost)
 {
 	if (!line->torn) {
-		intake_add_unread(assembler->intake, name_text(line->file), line->number,
-		                  (struct span){ line->text, line->length });
+		input_counts_add_unread(assembler->counts, name_text(line->file), line->number,
+		                        (struct span){ line->text, line->length });
 		count_lost(assembler, pause_lost);
 	}
 }
@@ -233,10 +234,11 @@ static void take_settings(struct run *run, const struct token *token, const stru
 		                                       R_CPUS,     R_PARALLEL_WORKERS, R_PAUSE_GOAL };
 	_Static_assert(COUNT_OF(settings) == FIELD_COUNT - F_HEAP_MAX,
 	               "one for each of the last fields");
-	for (const struct slot *slot = token->slots; slot < token->slots + token->slot_count; slot++) {
-		if (slot->field >= F_HEAP_MAX) {
-			int64_t *setting = &run->value[settings[slot->field - F_HEAP_MAX]];
-			*setting = value_or(*setting, slot_value(slot, line));
+	for (const struct number_site *site = token->numbers;
+	     site < token->numbers + token->number_count; site++) {
+		if (site->field >= F_HEAP_MAX) {
+			int64_t *setting = &run->value[settings[site->field - F_HEAP_MAX]];
+			*setting = value_or(*setting, site_value(site, line));
 		}
 	}
 	run->value[R_COLLECTOR] = value_max(run->value[R_COLLECTOR], token->meaning.collector);

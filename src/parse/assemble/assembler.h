@@ -9,7 +9,7 @@
 /* A pause that has ended is held back, since lines that follow may add to it. */
 struct assembler {
 	struct tracker tracker;
-	struct intake *intake;
+	struct input_counts *counts;
 	struct event *held, *spare;
 	bool holding;
 	int ticks_held;
@@ -25,7 +25,7 @@ struct assembler {
 	struct zgc *zgc;
 };
 
-void assembler_open(struct assembler *assembler, struct ledger *ledger, struct intake *intake,
+void assembler_open(struct assembler *assembler, struct ledger *ledger, struct input_counts *counts,
                     const char *source);
 void assembler_take(struct assembler *assembler, const struct line *line,
                     const struct lexed *lexed);

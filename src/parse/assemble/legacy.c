@@ -117,7 +117,7 @@ static void open_record(struct assembler *assembler, const struct token *token,
 {
 	struct legacy *legacy = assembler->legacy;
 	bool is_pause = token->role == ROLE_PAUSE_START;
-	if (token->slot_count) {
+	if (token->number_count) {
 		add_stamp(assembler, token, line);
 	}
 	struct place place = take_stamp(assembler, line, is_pause ? ORDER_STRICT : ORDER_LOOSE, true);
@@ -181,7 +181,7 @@ static void close_bracket(struct assembler *assembler, const struct token *token
                           const struct line *line, bool ends_line)
 {
 	struct legacy *legacy = assembler->legacy;
-	int64_t duration = token->slot_count ? slot_value(token->slots, line) : UNKNOWN;
+	int64_t duration = token->number_count ? site_value(token->numbers, line) : UNKNOWN;
 	if (!legacy->depth) {
 		if (known(duration) && ends_line && run_has(assembler->tracker.run, TRAIT_LEGACY)) {
 			close_nothing(assembler, duration, line);
@@ -215,12 +215,13 @@ static void add_sizes(struct assembler *assembler, const struct token *token,
 		return;
 	}
 	int64_t *sizes = &record->value[F_HEAP_BEFORE + 3 * frame->space];
-	for (const struct slot *slot = token->slots; slot < token->slots + token->slot_count; slot++) {
-		if (slot->field != F_BYTES) {
-			sizes[slot->field - F_BEFORE] = slot_value(slot, line);
+	for (const struct number_site *site = token->numbers;
+	     site < token->numbers + token->number_count; site++) {
+		if (site->field != F_BYTES) {
+			sizes[site->field - F_BEFORE] = site_value(site, line);
 		} else if (frame->space == SPACE_HEAP) {
 			/* Only CMS's marking pauses give a snapshot. */
-			record->value[F_HEAP_USED] = slot_value(slot, line);
+			record->value[F_HEAP_USED] = site_value(site, line);
 			meaning_add(&record->meaning,
 			            (struct meaning){ .kind = KIND_CYCLE, .collector = COLLECTOR_CMS });
 		}

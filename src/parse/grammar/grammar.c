@@ -97,18 +97,18 @@ static bool read_rule(struct rule *rule, json_t *source, struct failure *failure
 	return !failure->failed;
 }
 
-static bool read_rules(struct grammar *grammar, const json_t *sources, struct rule defaults,
+static bool read_rules(struct grammar *grammar, const json_t *inputs, struct rule defaults,
                        struct failure *failure)
 {
-	if (sources && !json_is_array(sources)) {
+	if (inputs && !json_is_array(inputs)) {
 		return fail(failure, "\"rules\" and \"names\" must be arrays");
 	}
-	for (size_t i = 0; i < json_array_size(sources); i++) {
+	for (size_t i = 0; i < json_array_size(inputs); i++) {
 		struct rule *rule = memory_zeroed(1, sizeof *rule);
 		*rule = defaults;
 		rule->index = grammar->count;
 		APPEND(grammar->rules, grammar->count, rule);
-		if (!read_rule(rule, json_array_get(sources, i), failure)) {
+		if (!read_rule(rule, json_array_get(inputs, i), failure)) {
 			return rule->name ? failure_locate(failure, "rule \"%s\"", rule->name)
 			                  : failure_locate(failure, "rule %zu", i + 1);
 		}

@@ -74,7 +74,7 @@ static bool expand_macro(struct buffer *out, struct span macro)
 	bool valid = true;
 	if (plain < COUNT_OF(plain_names)) {
 		buffer_format(out, "(?:%s)", plain_patterns[plain]);
-	} else if (text_index(label_names, LABEL_KINDS, name) < LABEL_KINDS) {
+	} else if (text_index(text_role_names, TEXT_ROLES, name) < TEXT_ROLES) {
 		buffer_format(out, "(?<%s>%s)", name, PARENTHESISED);
 	} else if (field < FIELD_COUNT) {
 		buffer_format(out, "(?<%s%s%s>%s)", name, unit ? "__" : "", unit ? unit : "",
@@ -104,11 +104,11 @@ static bool expand(struct buffer *out, const char *pattern, struct failure *fail
 static bool describe_capture(struct capture *capture, const char *name, struct failure *failure)
 {
 	const char *unit = strstr(name, "__");
-	size_t label = text_index(label_names, LABEL_KINDS, name);
+	size_t text_site = text_index(text_role_names, TEXT_ROLES, name);
 	enum field field = field_named(unit ? span_between(name, unit) : span_of(name));
-	*capture = (struct capture){ .is_label = label < LABEL_KINDS };
-	capture->target = capture->is_label ? (unsigned)label : field;
-	if (!capture->is_label && field == FIELD_COUNT) {
+	*capture = (struct capture){ .is_text = text_site < TEXT_ROLES };
+	capture->target = capture->is_text ? (unsigned)text_site : field;
+	if (!capture->is_text && field == FIELD_COUNT) {
 		return fail(failure, "the capture \"%s\" names no field", name);
 	}
 	if (unit) {

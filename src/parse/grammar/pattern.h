@@ -7,8 +7,8 @@ enum { PATTERN_CAPTURES = 24 };
 
 struct capture {
 	struct span text;
-	bool is_label;
-	unsigned target; /* a field, or a label kind */
+	bool is_text;
+	unsigned target; /* a field, or a text role */
 	int64_t scale;   /* of a number that has no unit; 0 if it must have one */
 };
 

@@ -9,7 +9,7 @@
 struct lexer {
 	struct names *names;
 	struct failure *failure;
-	struct shapes *shapes;
+	struct shape_cache *cache;
 	bool keeps_ignored; /* for checking rules */
 	void (*before_forgetting)(void *context);
 	void *context;
@@ -24,7 +24,7 @@ struct lexer *lexer_new(const struct grammar *grammar, struct names *names, stru
 	struct lexer *lexer = memory_zeroed(1, sizeof *lexer);
 	lexer->names = names;
 	lexer->failure = failure;
-	lexer->shapes = shapes_new();
+	lexer->cache = shape_cache_new();
 	sieve_build(&lexer->sieve, grammar);
 	lexer->scan.grammar = grammar;
 	lexer->scan.patterns = patterns_new(grammar, failure);
@@ -34,7 +34,7 @@ struct lexer *lexer_new(const struct grammar *grammar, struct names *names, stru
 void lexer_free(struct lexer *lexer)
 {
 	patterns_free(lexer->scan.patterns);
-	shapes_free(lexer->shapes);
+	shape_cache_free(lexer->cache);
 	free(lexer->tidied.text);
 	free(lexer);
 }
@@ -64,12 +64,14 @@ static struct name *intern(struct lexer *lexer, struct span text)
 	return name;
 }
 
-static void intern_labels(struct lexer *lexer, struct scan *scan)
+static void intern_texts(struct lexer *lexer, struct scan *scan)
 {
-	for (struct label *label = scan->labels; label < scan->labels + scan->label_count; label++) {
-		if (label->kind != LABEL_THREAD) {
-			label->name = intern(lexer, (struct span){ scan->line + label->offset, label->length });
-			scan->lexed.names_vary |= label->has_digits;
+	for (struct text_site *text_site = scan->texts; text_site < scan->texts + scan->text_count;
+	     text_site++) {
+		if (text_site->kind != TEXT_THREAD) {
+			text_site->name =
+			    intern(lexer, (struct span){ scan->line + text_site->offset, text_site->length });
+			scan->lexed.names_vary |= text_site->has_digits;
 		}
 	}
 }
@@ -77,10 +79,10 @@ static void intern_labels(struct lexer *lexer, struct scan *scan)
 static bool has_same_names(const struct lexed *lexed, const char *line)
 {
 	const struct token *last = &lexed->tokens[lexed->token_count - 1];
-	for (const struct label *label = lexed->tokens->labels;
-	     label < last->labels + last->label_count; label++) {
-		if (label->has_digits && label->name &&
-		    memcmp(label->name->raw, line + label->offset, label->length) != 0) {
+	for (const struct text_site *text_site = lexed->tokens->texts;
+	     text_site < last->texts + last->text_count; text_site++) {
+		if (text_site->has_digits && text_site->name &&
+		    memcmp(text_site->name->raw, line + text_site->offset, text_site->length) != 0) {
 			return false;
 		}
 	}
@@ -150,9 +152,9 @@ static void drop_ignored(struct lexed *lexed)
 
 static const struct lexed *look_up(struct lexer *lexer, const struct line *line)
 {
-	const struct lexed *lexed = shapes_find(lexer->shapes, line->text, line->length);
+	const struct lexed *lexed = shape_cache_find(lexer->cache, line->text, line->length);
 	if (lexed && lexed->names_vary && lexed->token_count && !has_same_names(lexed, line->text)) {
-		shapes_retire_last(lexer->shapes);
+		shape_cache_retire_last(lexer->cache);
 		return NULL;
 	}
 	return lexed;
@@ -163,7 +165,7 @@ __attribute__((noinline)) static const struct lexed *read_new_shape(struct lexer
 {
 	static const struct lexed foreign = { 0 };
 	struct scan *scan = &lexer->scan;
-	scan->shape = shapes_make(lexer->shapes, line->text, line->length);
+	scan->shape = shape_cache_make(lexer->cache, line->text, line->length);
 	if (!sieve_passes(&lexer->sieve, scan->shape, line->length)) {
 		return &foreign;
 	}
@@ -179,20 +181,20 @@ __attribute__((noinline)) static const struct lexed *read_new_shape(struct lexer
 	if (!lexer->keeps_ignored) {
 		drop_ignored(&scan->lexed);
 	}
-	intern_labels(lexer, scan);
-	if (shapes_is_full(lexer->shapes)) {
+	intern_texts(lexer, scan);
+	if (shape_cache_is_full(lexer->cache)) {
 		if (lexer->before_forgetting) {
 			lexer->before_forgetting(lexer->context);
 		}
-		shapes_forget_all(lexer->shapes);
+		shape_cache_forget_all(lexer->cache);
 	}
-	return shapes_keep(lexer->shapes, &scan->lexed, scan->cacheable);
+	return shape_cache_keep(lexer->cache, &scan->lexed, scan->cacheable);
 }
 
 void lexer_read_values(struct lexer *lexer, const struct lexed *lexed, struct line *line,
                        int64_t *values)
 {
-	slots_read(lexed->slots, lexed->slot_count, line->text, &lexer->dates, values);
+	number_sites_read(lexed->numbers, lexed->number_count, line->text, &lexer->dates, values);
 	line->values = values;
 }
 

@@ -33,8 +33,8 @@ static bool is_clock(enum field field)
 	return field == F_TIME || field == F_UPTIME || field == F_TICKS;
 }
 
-bool slot_for_number(struct slot *slot, const char *line, struct number number, enum field field,
-                     int64_t scale)
+bool site_for_number(struct number_site *site, const char *line, struct number number,
+                     enum field field, int64_t scale)
 {
 	size_t whole = (size_t)(number.point - number.start);
 	if (!scale || !whole || whole > MOST_DIGITS) {
@@ -58,48 +58,48 @@ bool slot_for_number(struct slot *slot, const char *line, struct number number, 
 		scale /= divisor;
 		divisor = 1;
 	}
-	*slot = (struct slot){ .offset = (uint16_t)(number.start - line),
-		                   .field = (uint8_t)field,
-		                   .form = fraction ? SLOT_DECIMAL : SLOT_WHOLE,
-		                   .whole = (uint8_t)whole,
-		                   .fraction = (uint8_t)fraction,
-		                   .divisor = (uint16_t)divisor,
-		                   .scale = scale };
+	*site = (struct number_site){ .offset = (uint16_t)(number.start - line),
+		                          .field = (uint8_t)field,
+		                          .form = fraction ? SITE_DECIMAL : SITE_WHOLE,
+		                          .whole = (uint8_t)whole,
+		                          .fraction = (uint8_t)fraction,
+		                          .divisor = (uint16_t)divisor,
+		                          .scale = scale };
 	if (divisor > 1 || whole > WORD_DIGITS || fraction > WORD_DIGITS ||
 	    bound > (double)LARGEST_CLOCK) {
-		slot->form = SLOT_GENERAL;
+		site->form = SITE_GENERAL;
 	}
 	return true;
 }
 
-struct slot slot_for_date(const char *line, const char *at, struct date_layout layout)
+struct number_site site_for_date(const char *line, const char *at, struct date_layout layout)
 {
-	return (struct slot){
-		.offset = (uint16_t)(at - line), .field = F_TIME, .form = SLOT_DATE, .date = layout
+	return (struct number_site){
+		.offset = (uint16_t)(at - line), .field = F_TIME, .form = SITE_DATE, .date = layout
 	};
 }
 
-bool slot_for_text(struct slot *slot, const char *line, struct span text, enum field field,
+bool site_for_text(struct number_site *site, const char *line, struct span text, enum field field,
                    int64_t scale)
 {
 	const char *end = text.text + text.length;
 	if (field == F_TIME) {
-		*slot = slot_for_date(line, text.text, date_scan(text.text, end));
-		return slot->date.length != 0;
+		*site = site_for_date(line, text.text, date_scan(text.text, end));
+		return site->date.length != 0;
 	}
 	const char *hex = skip_word(text.text, end, "0x");
 	if (hex) {
-		*slot = (struct slot){ .offset = (uint16_t)(hex - line),
-			                   .field = (uint8_t)field,
-			                   .form = SLOT_HEX,
-			                   .whole = (uint8_t)(end - hex) };
+		*site = (struct number_site){ .offset = (uint16_t)(hex - line),
+			                          .field = (uint8_t)field,
+			                          .form = SITE_HEX,
+			                          .whole = (uint8_t)(end - hex) };
 		return end - hex <= MOST_HEX_DIGITS;
 	}
 	struct number number = number_scan(text.text, end);
 	if (number.unit.length || !scale) {
 		scale = unit_scale(fields[field].unit, number.unit);
 	}
-	return slot_for_number(slot, line, number, field, scale);
+	return site_for_number(site, line, number, field, scale);
 }
 
 /* One to eight digits, with a single load and no branch on their number. */
@@ -128,40 +128,40 @@ static int64_t append_digits(int64_t value, const char *at, unsigned count)
 	return value;
 }
 
-static int64_t general_value(const struct slot *slot, const char *at)
+static int64_t general_value(const struct number_site *site, const char *at)
 {
 	int64_t value = 0;
-	if (slot->form == SLOT_HEX) {
-		for (unsigned i = 0; i < slot->whole; i++) {
+	if (site->form == SITE_HEX) {
+		for (unsigned i = 0; i < site->whole; i++) {
 			value = value * 16 + (at[i] & 0xf) + (isalpha((unsigned char)at[i]) ? 9 : 0);
 		}
 		return value;
 	}
-	value = append_digits(append_digits(0, at, slot->whole), at + slot->whole + 1, slot->fraction);
-	value = value_times(value, slot->scale);
+	value = append_digits(append_digits(0, at, site->whole), at + site->whole + 1, site->fraction);
+	value = value_times(value, site->scale);
 	if (!known(value) || value >= LARGEST_CLOCK) {
 		return UNKNOWN;
 	}
-	return slot->divisor > 1 ? value / slot->divisor : value;
+	return site->divisor > 1 ? value / site->divisor : value;
 }
 
-void slots_read(const struct slot *slots, size_t count, const char *line, struct date_memo *dates,
-                int64_t *values)
+void number_sites_read(const struct number_site *numbers, size_t count, const char *line,
+                       struct date_memo *dates, int64_t *values)
 {
-	for (const struct slot *slot = slots; slot < slots + count; slot++) {
-		const char *at = line + slot->offset;
-		if (slot->form == SLOT_WHOLE) {
-			*values++ = (int64_t)read_digits(at, slot->whole) * slot->scale;
-		} else if (slot->form == SLOT_DECIMAL) {
-			uint64_t whole = read_digits(at, slot->whole) * powers_of_ten[slot->fraction];
+	for (const struct number_site *site = numbers; site < numbers + count; site++) {
+		const char *at = line + site->offset;
+		if (site->form == SITE_WHOLE) {
+			*values++ = (int64_t)read_digits(at, site->whole) * site->scale;
+		} else if (site->form == SITE_DECIMAL) {
+			uint64_t whole = read_digits(at, site->whole) * powers_of_ten[site->fraction];
 			*values++ =
-			    (int64_t)(whole + read_digits(at + slot->whole + 1, slot->fraction)) * slot->scale;
-		} else if (slot->form == SLOT_DATE) {
-			struct date date = date_read(at, slot->date, dates);
+			    (int64_t)(whole + read_digits(at + site->whole + 1, site->fraction)) * site->scale;
+		} else if (site->form == SITE_DATE) {
+			struct date date = date_read(at, site->date, dates);
 			*values++ = date.utc_ns;
 			*values++ = date.zone_ns;
 		} else {
-			*values++ = general_value(slot, at);
+			*values++ = general_value(site, at);
 		}
 	}
 }

@@ -5,10 +5,10 @@
 #include "base/date.h"
 #include "model/event.h"
 
-enum slot_form { SLOT_WHOLE, SLOT_DECIMAL, SLOT_GENERAL, SLOT_HEX, SLOT_DATE };
+enum site_form { SITE_WHOLE, SITE_DECIMAL, SITE_GENERAL, SITE_HEX, SITE_DATE };
 
 /* The value is all the digits as one number, times `scale`, over `divisor`. */
-struct slot {
+struct number_site {
 	uint16_t offset;
 	uint8_t field, form;
 	uint8_t whole, fraction; /* digits before and after the point */
@@ -27,14 +27,14 @@ struct number {
 struct number number_scan(const char *at, const char *end);
 
 /* False if the number has too many digits to be believed, or `scale` is 0. */
-bool slot_for_number(struct slot *slot, const char *line, struct number number, enum field field,
-                     int64_t scale);
+bool site_for_number(struct number_site *site, const char *line, struct number number,
+                     enum field field, int64_t scale);
 /* Reads a captured number with its unit, or a date. `scale` applies if it has no unit; may be 0. */
-bool slot_for_text(struct slot *slot, const char *line, struct span text, enum field field,
+bool site_for_text(struct number_site *site, const char *line, struct span text, enum field field,
                    int64_t scale);
-struct slot slot_for_date(const char *line, const char *at, struct date_layout layout);
+struct number_site site_for_date(const char *line, const char *at, struct date_layout layout);
 
-/* Sets the value at each slot's index; a date's zone goes in the next. Unknown on overflow. */
-void slots_read(const struct slot *slots, size_t count, const char *line, struct date_memo *dates,
-                int64_t *values);
+/* Sets the value at each site's index; a date's zone goes in the next. Unknown on overflow. */
+void number_sites_read(const struct number_site *numbers, size_t count, const char *line,
+                       struct date_memo *dates, int64_t *values);
 #endif

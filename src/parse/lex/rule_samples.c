@@ -7,12 +7,13 @@
 static bool gives(const struct token *token, const struct line *line, const char *key,
                   const char *wanted)
 {
-	size_t label_kind = text_index(label_names, LABEL_KINDS, key);
+	size_t text_role = text_index(text_role_names, TEXT_ROLES, key);
 	enum field field = field_named(span_of(key));
-	if (label_kind < LABEL_KINDS) {
-		const struct label *label = token_label(token, (enum label_kind)label_kind);
-		return label && span_equal((struct span){ line->text + label->offset, label->length },
-		                           span_of(wanted));
+	if (text_role < TEXT_ROLES) {
+		const struct text_site *text_site = token_text(token, (enum text_role)text_role);
+		return text_site &&
+		       span_equal((struct span){ line->text + text_site->offset, text_site->length },
+		                  span_of(wanted));
 	}
 	if (field == FIELD_COUNT) {
 		struct meaning meaning = token_meaning(token);

@@ -5,14 +5,14 @@
 void scan_begin(struct scan *scan, enum dialect dialect)
 {
 	scan->lexed = (struct lexed){ .dialect = (uint8_t)dialect, .tokens = scan->tokens };
-	scan->slot_count = scan->label_count = 0;
+	scan->number_count = scan->text_count = 0;
 }
 
 static bool has_room_for(const struct scan *scan, size_t tokens)
 {
 	return scan->lexed.token_count + tokens <= SCAN_TOKENS &&
-	       scan->slot_count + tokens * PATTERN_CAPTURES <= SCAN_SLOTS &&
-	       scan->label_count + tokens * PATTERN_CAPTURES <= SCAN_LABELS;
+	       scan->number_count + tokens * PATTERN_CAPTURES <= SCAN_NUMBERS &&
+	       scan->text_count + tokens * PATTERN_CAPTURES <= SCAN_TEXTS;
 }
 
 bool scan_has_room(struct scan *scan, const char *at)
@@ -28,48 +28,48 @@ struct token *scan_add_token(struct scan *scan, enum role role)
 {
 	struct token *token = &scan->tokens[scan->lexed.token_count++];
 	*token = (struct token){ .role = (uint8_t)role,
-		                     .slots = &scan->slots[scan->slot_count],
-		                     .labels = &scan->labels[scan->label_count] };
+		                     .numbers = &scan->numbers[scan->number_count],
+		                     .texts = &scan->texts[scan->text_count] };
 	return token;
 }
 
 void scan_truncate(struct scan *scan, size_t count)
 {
 	if (count < scan->lexed.token_count) {
-		scan->slot_count = (size_t)(scan->tokens[count].slots - scan->slots);
-		scan->label_count = (size_t)(scan->tokens[count].labels - scan->labels);
+		scan->number_count = (size_t)(scan->tokens[count].numbers - scan->numbers);
+		scan->text_count = (size_t)(scan->tokens[count].texts - scan->texts);
 		scan->lexed.token_count = (uint16_t)count;
 	}
 }
 
-void scan_add_slot(struct scan *scan, struct slot slot)
+void scan_add_site(struct scan *scan, struct number_site site)
 {
-	scan->slots[scan->slot_count++] = slot;
-	scan->tokens[scan->lexed.token_count - 1].slot_count++;
+	scan->numbers[scan->number_count++] = site;
+	scan->tokens[scan->lexed.token_count - 1].number_count++;
 }
 
 bool scan_add_number(struct scan *scan, struct number number, enum field field, int64_t scale)
 {
-	struct slot slot;
-	if (!slot_for_number(&slot, scan->line, number, field, scale)) {
+	struct number_site site;
+	if (!site_for_number(&site, scan->line, number, field, scale)) {
 		return false;
 	}
-	scan_add_slot(scan, slot);
+	scan_add_site(scan, site);
 	return true;
 }
 
-void scan_add_label(struct scan *scan, struct span text, enum label_kind kind)
+void scan_add_text(struct scan *scan, struct span text, enum text_role kind)
 {
 	size_t offset = (size_t)(text.text - scan->line);
 	size_t length = text.length < LIMIT_NAME_BYTES ? text.length : LIMIT_NAME_BYTES;
-	scan->labels[scan->label_count++] = (struct label){
+	scan->texts[scan->text_count++] = (struct text_site){
 		(uint16_t)offset,
 		(uint16_t)length,
 		(uint8_t)kind,
 		memchr(scan->shape + offset, '0', length) != NULL,
 		NULL,
 	};
-	scan->tokens[scan->lexed.token_count - 1].label_count++;
+	scan->tokens[scan->lexed.token_count - 1].text_count++;
 }
 
 /* False, and no token, if a captured number cannot be read. */
@@ -81,12 +81,12 @@ static bool add_match(struct scan *scan, const struct rule *rule, const struct m
 	token->meaning = rule->meaning;
 	for (const struct capture *capture = match->captures; capture < match->captures + match->count;
 	     capture++) {
-		struct slot slot;
-		if (capture->is_label) {
-			scan_add_label(scan, capture->text, capture->target);
-		} else if (slot_for_text(&slot, scan->line, capture->text, capture->target,
+		struct number_site site;
+		if (capture->is_text) {
+			scan_add_text(scan, capture->text, capture->target);
+		} else if (site_for_text(&site, scan->line, capture->text, capture->target,
 		                         capture->scale)) {
-			scan_add_slot(scan, slot);
+			scan_add_site(scan, site);
 		} else {
 			scan_truncate(scan, scan->lexed.token_count - 1U);
 			return false;

@@ -4,7 +4,7 @@
 #include "parse/grammar/pattern.h"
 
 /* A line with more tokens is continued as another record. */
-enum { SCAN_TOKENS = 128, SCAN_SLOTS = LINE_MOST_VALUES / 2, SCAN_LABELS = 256 };
+enum { SCAN_TOKENS = 128, SCAN_NUMBERS = LINE_MOST_VALUES / 2, SCAN_TEXTS = 256 };
 
 struct scan {
 	const struct grammar *grammar;
@@ -13,10 +13,10 @@ struct scan {
 	const char *shape;
 	bool cacheable;
 	struct lexed lexed;
-	size_t slot_count, label_count;
+	size_t number_count, text_count;
 	struct token tokens[SCAN_TOKENS];
-	struct slot slots[SCAN_SLOTS];
-	struct label labels[SCAN_LABELS];
+	struct number_site numbers[SCAN_NUMBERS];
+	struct text_site texts[SCAN_TEXTS];
 };
 
 void scan_begin(struct scan *scan, enum dialect dialect);
@@ -27,9 +27,9 @@ struct token *scan_add_token(struct scan *scan, enum role role);
 void scan_truncate(struct scan *scan, size_t count);
 
 /* These add to the last token. */
-void scan_add_slot(struct scan *scan, struct slot slot);
+void scan_add_site(struct scan *scan, struct number_site site);
 bool scan_add_number(struct scan *scan, struct number number, enum field field, int64_t scale);
-void scan_add_label(struct scan *scan, struct span text, enum label_kind kind);
+void scan_add_text(struct scan *scan, struct span text, enum text_role kind);
 
 /* Tries the dialect's rules at `at`, and returns the end of the first match that takes any text,
  * or NULL. A match that takes none still gives its token. `first_role` excludes lesser roles. */

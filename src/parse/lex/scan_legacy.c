@@ -1,4 +1,4 @@
-/* A legacy line: stamps, brackets, sizes and durations in any order, with labels for the rules. */
+/* A legacy line: stamps, brackets, sizes and durations in any order, with words for the rules. */
 #include "parse/lex/scan.h"
 
 enum { UPTIME_DECIMALS = 3 };
@@ -30,7 +30,7 @@ static void continue_stamp(struct scan *scan)
 {
 	size_t count = scan->lexed.token_count;
 	if (!count || scan->tokens[count - 1].role != ROLE_STAMP ||
-	    scan->tokens[count - 1].slot_count > 2) {
+	    scan->tokens[count - 1].number_count > 2) {
 		scan_add_token(scan, ROLE_STAMP);
 	}
 }
@@ -42,7 +42,7 @@ static const char *scan_stamp(struct scan *scan, const char *at)
 	if (date.length) {
 		if (date.zone_offset && next < scan->end && (*next == ':' || is_digit(*next))) {
 			continue_stamp(scan);
-			scan_add_slot(scan, slot_for_date(scan->line, at, date));
+			scan_add_site(scan, site_for_date(scan->line, at, date));
 		}
 		return next;
 	}
@@ -86,7 +86,7 @@ static const char *scan_sizes(struct scan *scan, const char *at)
 	if (arrow) {
 		next = scan_size(scan, arrow, F_AFTER, &scale);
 	} else if (next) {
-		token->slots[0].field = F_BYTES;
+		token->numbers[0].field = F_BYTES;
 	}
 	if (next && skip_word(next, end, "(")) {
 		next = scan_size(scan, next + 1, F_CAPACITY, &scale);

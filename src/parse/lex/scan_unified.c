@@ -7,7 +7,7 @@ enum { HAS_CLOCK = HAS_DATE | HAS_UPTIME | HAS_TICKS };
 struct decorators {
 	unsigned present;
 	bool verbose; /* debug or trace level */
-	struct slot time, uptime, ticks;
+	struct number_site time, uptime, ticks;
 	struct number numbers[2];
 	size_t number_count;
 	struct span host;
@@ -21,13 +21,13 @@ static void read_clock(const struct scan *scan, struct decorators *found, struct
 	/* Of two nanosecond fields the second is uptime; one alone may be either. */
 	if (scale == 1 && !(found->present & HAS_TICKS)) {
 		found->present |=
-		    slot_for_number(&found->ticks, scan->line, number, F_TICKS, 1) ? HAS_TICKS : 0;
+		    site_for_number(&found->ticks, scan->line, number, F_TICKS, 1) ? HAS_TICKS : 0;
 	} else if (scale == MILLISECOND && number.point - number.start >= EPOCH_MS_DIGITS) {
 		if (!(found->present & HAS_DATE) &&
-		    slot_for_number(&found->time, scan->line, number, F_TIME, scale)) {
+		    site_for_number(&found->time, scan->line, number, F_TIME, scale)) {
 			found->present |= HAS_DATE;
 		}
-	} else if (slot_for_number(&found->uptime, scan->line, number, F_UPTIME, scale)) {
+	} else if (site_for_number(&found->uptime, scan->line, number, F_UPTIME, scale)) {
 		found->present |= HAS_UPTIME;
 	}
 }
@@ -71,7 +71,7 @@ static void read_decorator(const struct scan *scan, struct decorators *found, st
 	if (date.length) {
 		/* With two dates, the first is local and the second UTC. */
 		found->time =
-		    found->present & HAS_DATE ? found->time : slot_for_date(scan->line, field.text, date);
+		    found->present & HAS_DATE ? found->time : site_for_date(scan->line, field.text, date);
 		found->present |= HAS_DATE;
 	} else if (numeric && number.unit.length && end[-1] == 's') {
 		read_clock(scan, found, number);
@@ -135,17 +135,17 @@ static void add_stamp(struct scan *scan, const struct decorators *found)
 {
 	scan_add_token(scan, ROLE_STAMP);
 	if (found->present & (HAS_UPTIME | HAS_TICKS)) {
-		scan_add_slot(scan, found->present & HAS_UPTIME ? found->uptime : found->ticks);
+		scan_add_site(scan, found->present & HAS_UPTIME ? found->uptime : found->ticks);
 	}
 	scan->lexed.has_id = found->id.start && scan_add_number(scan, found->id, F_GC_ID, 1);
 	if (found->number_count) {
 		scan_add_number(scan, found->numbers[0], found->number_count > 1 ? F_PID : F_PID_OR_TID, 1);
 	}
 	if (found->host.length) {
-		scan_add_label(scan, found->host, LABEL_THREAD);
+		scan_add_text(scan, found->host, TEXT_THREAD);
 	}
 	if (found->present & HAS_DATE) {
-		scan_add_slot(scan, found->time);
+		scan_add_site(scan, found->time);
 	}
 	scan->lexed.names_jvm = found->number_count || found->host.length;
 	scan->lexed.decorators = (uint8_t)found->present;
@@ -185,7 +185,7 @@ static bool scan_from(struct scan *scan, const struct decorators *found)
 		return false; /* it may stand inside a legacy record */
 	}
 	if (!matched && found->present & HAS_DATE && found->present & (HAS_UPTIME | HAS_TICKS)) {
-		scan->tokens[0].slot_count--; /* reading the date would add nothing */
+		scan->tokens[0].number_count--; /* reading the date would add nothing */
 	}
 	return matched || scan->lexed.has_id || found->present & HAS_LEVEL;
 }

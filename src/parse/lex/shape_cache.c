@@ -15,7 +15,7 @@ typedef unsigned char block __attribute__((vector_size(BLOCK)));
 typedef uint64_t lanes __attribute__((vector_size(BLOCK)));
 
 /* Followed by the shape, padded with zeros to a whole block, and then by the tokens with their
- * slots and labels. */
+ * numbers and texts. */
 struct entry {
 	struct entry *followers[FOLLOWERS]; /* by their length */
 	char apart[CACHE_LINE]; /* another thread reads what follows while the followers change */
@@ -24,7 +24,7 @@ struct entry {
 	char shape[];
 };
 
-struct shapes {
+struct shape_cache {
 	size_t length, padded_length; /* of the current shape */
 	size_t used;
 	struct entry *last;
@@ -34,24 +34,24 @@ struct shapes {
 };
 
 /* The entry at offset 0, where unused places point, fits no line. */
-void shapes_forget_all(struct shapes *shapes)
+void shape_cache_forget_all(struct shape_cache *cache)
 {
-	memset(shapes->index, 0, sizeof shapes->index);
-	shapes->last = (void *)shapes->arena;
-	*shapes->last = (struct entry){ .length = SIZE_MAX };
-	shapes->used = sizeof *shapes->last;
+	memset(cache->index, 0, sizeof cache->index);
+	cache->last = (void *)cache->arena;
+	*cache->last = (struct entry){ .length = SIZE_MAX };
+	cache->used = sizeof *cache->last;
 }
 
-struct shapes *shapes_new(void)
+struct shape_cache *shape_cache_new(void)
 {
-	struct shapes *shapes = memory_zeroed(1, sizeof *shapes);
-	shapes_forget_all(shapes);
-	return shapes;
+	struct shape_cache *cache = memory_zeroed(1, sizeof *cache);
+	shape_cache_forget_all(cache);
+	return cache;
 }
 
-void shapes_free(struct shapes *shapes)
+void shape_cache_free(struct shape_cache *cache)
 {
-	free(shapes);
+	free(cache);
 }
 
 static block load(const void *bytes)
@@ -87,9 +87,9 @@ static size_t place_of(const char *line, size_t length)
 	return (mixed ^ mixed >> 32) * UINT64_C(0xd6e8feb86659fd93) >> (64 - INDEX_BITS);
 }
 
-static struct entry *entry_at(struct shapes *shapes, size_t offset)
+static struct entry *entry_at(struct shape_cache *cache, size_t offset)
 {
-	return (void *)(shapes->arena + offset);
+	return (void *)(cache->arena + offset);
 }
 
 static bool fits(const struct entry *entry, const char *line, size_t length)
@@ -107,90 +107,92 @@ static bool fits(const struct entry *entry, const char *line, size_t length)
 	return !(all[0] | all[1]);
 }
 
-const struct lexed *shapes_find(struct shapes *shapes, const char *line, size_t length)
+const struct lexed *shape_cache_find(struct shape_cache *cache, const char *line, size_t length)
 {
 	/* Logs repeat themselves, so what followed the last shape before is likely to again. */
-	struct entry *last = shapes->last;
+	struct entry *last = cache->last;
 	struct entry *entry = last->followers[length % FOLLOWERS];
 	if (!entry || !fits(entry, line, length)) {
 		size_t place = place_of(line, length);
-		entry = entry_at(shapes, shapes->index[place]);
+		entry = entry_at(cache, cache->index[place]);
 		if (!fits(entry, line, length)) {
-			entry = entry_at(shapes, shapes->index[place ^ 1]);
+			entry = entry_at(cache, cache->index[place ^ 1]);
 			if (!fits(entry, line, length)) {
 				return NULL;
 			}
 		}
 		last->followers[length % FOLLOWERS] = entry;
 	}
-	shapes->last = entry;
+	cache->last = entry;
 	return &entry->lexed;
 }
 
-void shapes_retire_last(struct shapes *shapes)
+void shape_cache_retire_last(struct shape_cache *cache)
 {
-	shapes->last->length = SIZE_MAX;
+	cache->last->length = SIZE_MAX;
 }
 
-const char *shapes_make(struct shapes *shapes, const char *line, size_t length)
+const char *shape_cache_make(struct shape_cache *cache, const char *line, size_t length)
 {
 	size_t at = 0;
 	for (; at + BLOCK < length; at += BLOCK) {
 		block bytes = without_digits(load(line + at));
-		memcpy(shapes->shape + at, &bytes, BLOCK);
+		memcpy(cache->shape + at, &bytes, BLOCK);
 	}
 	block last = without_digits(last_block(line, at, length));
-	memcpy(shapes->shape + at, &last, BLOCK);
-	memset(shapes->shape + at + BLOCK, 0, BLOCK);
-	shapes->length = length;
-	shapes->padded_length = at + BLOCK;
-	return shapes->shape;
+	memcpy(cache->shape + at, &last, BLOCK);
+	memset(cache->shape + at + BLOCK, 0, BLOCK);
+	cache->length = length;
+	cache->padded_length = at + BLOCK;
+	return cache->shape;
 }
 
-static void *store(struct shapes *shapes, const void *source, size_t size)
+static void *store(struct shape_cache *cache, const void *source, size_t size)
 {
-	void *copy = memcpy(shapes->arena + shapes->used, source, size);
-	shapes->used += (size + 7) & ~(size_t)7;
+	void *copy = memcpy(cache->arena + cache->used, source, size);
+	cache->used += (size + 7) & ~(size_t)7;
 	return copy;
 }
 
-bool shapes_is_full(const struct shapes *shapes)
+bool shape_cache_is_full(const struct shape_cache *cache)
 {
 	enum { LARGEST_ENTRY = 1 << 16 };
-	return shapes->used > ARENA_BYTES - LARGEST_ENTRY;
+	return cache->used > ARENA_BYTES - LARGEST_ENTRY;
 }
 
-static void store_slots(struct shapes *shapes, struct lexed *lexed)
+static void store_numbers(struct shape_cache *cache, struct lexed *lexed)
 {
-	lexed->slots = (void *)(shapes->arena + shapes->used);
+	lexed->numbers = (void *)(cache->arena + cache->used);
 	for (struct token *token = lexed->tokens; token < lexed->tokens + lexed->token_count; token++) {
-		token->slots = store(shapes, token->slots, token->slot_count * sizeof *token->slots);
-		for (struct slot *slot = token->slots; slot < token->slots + token->slot_count; slot++) {
-			slot->index = lexed->value_count;
-			lexed->value_count = (uint16_t)(slot->index + (slot->form == SLOT_DATE ? 2 : 1));
-			lexed->slot_count++;
+		token->numbers = store(cache, token->numbers, token->number_count * sizeof *token->numbers);
+		for (struct number_site *site = token->numbers; site < token->numbers + token->number_count;
+		     site++) {
+			site->index = lexed->value_count;
+			lexed->value_count = (uint16_t)(site->index + (site->form == SITE_DATE ? 2 : 1));
+			lexed->number_count++;
 		}
 	}
 }
 
-const struct lexed *shapes_keep(struct shapes *shapes, const struct lexed *lexed, bool findable)
+const struct lexed *shape_cache_keep(struct shape_cache *cache, const struct lexed *lexed,
+                                     bool findable)
 {
-	shapes->used += CACHE_LINE;
-	uint32_t offset = (uint32_t)shapes->used;
+	cache->used += CACHE_LINE;
+	uint32_t offset = (uint32_t)cache->used;
 	struct entry *entry =
-	    store(shapes, &(struct entry){ .lexed = *lexed, .length = shapes->length }, sizeof *entry);
-	if (findable && shapes->length <= LONGEST_REMEMBERED) {
-		uint32_t *index = shapes->index;
-		size_t place = place_of(shapes->shape, shapes->length);
+	    store(cache, &(struct entry){ .lexed = *lexed, .length = cache->length }, sizeof *entry);
+	if (findable && cache->length <= LONGEST_REMEMBERED) {
+		uint32_t *index = cache->index;
+		size_t place = place_of(cache->shape, cache->length);
 		index[place ^ 1] = index[place] ? index[place] : index[place ^ 1];
 		index[place] = offset;
-		store(shapes, shapes->shape, shapes->padded_length);
+		store(cache, cache->shape, cache->padded_length);
 	}
 	struct token *tokens = entry->lexed.tokens =
-	    store(shapes, lexed->tokens, lexed->token_count * sizeof *tokens);
-	store_slots(shapes, &entry->lexed);
+	    store(cache, lexed->tokens, lexed->token_count * sizeof *tokens);
+	store_numbers(cache, &entry->lexed);
 	for (struct token *token = tokens; token < tokens + lexed->token_count; token++) {
-		token->labels = store(shapes, token->labels, token->label_count * sizeof *token->labels);
+		token->texts = store(cache, token->texts, token->text_count * sizeof *token->texts);
 	}
 	return &entry->lexed;
 }

@@ -4,19 +4,20 @@
 #define SHAPE_CACHE_H
 #include "parse/lex/token.h"
 
-struct shapes;
+struct shape_cache;
 
-struct shapes *shapes_new(void);
-void shapes_free(struct shapes *shapes);
+struct shape_cache *shape_cache_new(void);
+void shape_cache_free(struct shape_cache *cache);
 /* What is remembered for the line's shape, or NULL. */
-const struct lexed *shapes_find(struct shapes *shapes, const char *line, size_t length);
+const struct lexed *shape_cache_find(struct shape_cache *cache, const char *line, size_t length);
 /* What was just found will not be found again. */
-void shapes_retire_last(struct shapes *shapes);
+void shape_cache_retire_last(struct shape_cache *cache);
 /* Returns the line's shape, padded with zeros, and makes it the current one. */
-const char *shapes_make(struct shapes *shapes, const char *line, size_t length);
+const char *shape_cache_make(struct shape_cache *cache, const char *line, size_t length);
 /* Returns a copy that holds until all is forgotten; if `findable`, it is the current shape's. */
-const struct lexed *shapes_keep(struct shapes *shapes, const struct lexed *lexed, bool findable);
+const struct lexed *shape_cache_keep(struct shape_cache *cache, const struct lexed *lexed,
+                                     bool findable);
 /* When it is full, all has to be forgotten before more is kept. */
-bool shapes_is_full(const struct shapes *shapes);
-void shapes_forget_all(struct shapes *shapes);
+bool shape_cache_is_full(const struct shape_cache *cache);
+void shape_cache_forget_all(struct shape_cache *cache);
 #endif

@@ -1,22 +1,22 @@
 #include "parse/lex/token.h"
 
-const char *const label_names[LABEL_KINDS] = { "name", "cause", "qualifier", "thread" };
+const char *const text_role_names[TEXT_ROLES] = { "name", "cause", "qualifier", "thread" };
 
 int64_t token_value(const struct token *token, const struct line *line, enum field field)
 {
-	for (size_t i = 0; i < token->slot_count; i++) {
-		if (token->slots[i].field == field) {
-			return slot_value(&token->slots[i], line);
+	for (size_t i = 0; i < token->number_count; i++) {
+		if (token->numbers[i].field == field) {
+			return site_value(&token->numbers[i], line);
 		}
 	}
 	return UNKNOWN;
 }
 
-const struct label *token_label(const struct token *token, enum label_kind kind)
+const struct text_site *token_text(const struct token *token, enum text_role kind)
 {
-	for (size_t i = 0; i < token->label_count; i++) {
-		if (token->labels[i].kind == kind) {
-			return &token->labels[i];
+	for (size_t i = 0; i < token->text_count; i++) {
+		if (token->texts[i].kind == kind) {
+			return &token->texts[i];
 		}
 	}
 	return NULL;
@@ -24,16 +24,16 @@ const struct label *token_label(const struct token *token, enum label_kind kind)
 
 struct name *token_name(const struct token *token)
 {
-	const struct label *label = token_label(token, LABEL_NAME);
-	return label ? label->name : NULL;
+	const struct text_site *text_site = token_text(token, TEXT_NAME);
+	return text_site ? text_site->name : NULL;
 }
 
 struct meaning token_meaning(const struct token *token)
 {
 	struct meaning meaning = token->meaning;
-	for (size_t i = 0; i < token->label_count; i++) {
-		if (token->labels[i].name) {
-			meaning_add(&meaning, token->labels[i].name->meaning);
+	for (size_t i = 0; i < token->text_count; i++) {
+		if (token->texts[i].name) {
+			meaning_add(&meaning, token->texts[i].name->meaning);
 		}
 	}
 	return meaning;

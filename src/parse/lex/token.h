@@ -6,10 +6,10 @@
 #include "parse/lex/number_site.h"
 
 /* The captures that are text. A qualifier only adds its meaning; a thread is never interned. */
-enum label_kind { LABEL_NAME, LABEL_CAUSE, LABEL_QUALIFIER, LABEL_THREAD, LABEL_KINDS };
-extern const char *const label_names[LABEL_KINDS];
+enum text_role { TEXT_NAME, TEXT_CAUSE, TEXT_QUALIFIER, TEXT_THREAD, TEXT_ROLES };
+extern const char *const text_role_names[TEXT_ROLES];
 
-struct label {
+struct text_site {
 	uint16_t offset, length;
 	uint8_t kind;
 	bool has_digits; /* so another line of this shape may have another name here */
@@ -18,11 +18,11 @@ struct label {
 
 struct token {
 	uint8_t role, space;
-	uint8_t slot_count, label_count;
-	struct meaning meaning; /* the rule's own; its labels add theirs */
+	uint8_t number_count, text_count;
+	struct meaning meaning; /* the rule's own; its texts add theirs */
 	const struct rule *rule;
-	struct slot *slots;
-	struct label *labels;
+	struct number_site *numbers;
+	struct text_site *texts;
 };
 
 /* Bits for the decorators that a unified line has. */
@@ -41,11 +41,11 @@ struct lexed {
 	bool has_id;
 	bool has_rule;   /* a rule matched: this is not just any text with numbers in it */
 	bool names_jvm;  /* it has a host, pid or tid decorator */
-	bool names_vary; /* some label has digits */
+	bool names_vary; /* some text has digits */
 	uint16_t rest;   /* if not 0, another record begins at this offset */
-	uint16_t token_count, slot_count, value_count;
+	uint16_t token_count, number_count, value_count;
 	struct token *tokens;
-	const struct slot *slots; /* those of all the tokens */
+	const struct number_site *numbers; /* those of all the tokens */
 };
 
 enum { LINE_MOST_VALUES = 1024 };
@@ -54,20 +54,20 @@ enum { LINE_MOST_VALUES = 1024 };
 struct line {
 	const char *text; /* followed by TEXT_SLACK readable bytes */
 	size_t length;
-	const int64_t *values; /* of its slots */
+	const int64_t *values; /* of its numbers */
 	struct name *file;
 	int64_t number;
 	struct date wrapper_date; /* when a container runtime or syslog received it, if known */
 	bool torn;                /* the input ends before its newline */
 };
 
-static inline int64_t slot_value(const struct slot *slot, const struct line *line)
+static inline int64_t site_value(const struct number_site *site, const struct line *line)
 {
-	return line->values[slot->index];
+	return line->values[site->index];
 }
 
 int64_t token_value(const struct token *token, const struct line *line, enum field field);
-const struct label *token_label(const struct token *token, enum label_kind kind);
+const struct text_site *token_text(const struct token *token, enum text_role kind);
 struct name *token_name(const struct token *token);
 struct meaning token_meaning(const struct token *token);
 
@@ -83,23 +83,24 @@ static inline bool token_is_whole_collection(const struct token *token)
 static inline void token_apply(const struct token *token, const struct line *line,
                                struct event *event)
 {
-	for (const struct slot *slot = token->slots; slot < token->slots + token->slot_count; slot++) {
-		if (slot->field < EVENT_FIELD_COUNT) {
-			event->value[slot->field] = slot_value(slot, line);
+	for (const struct number_site *site = token->numbers;
+	     site < token->numbers + token->number_count; site++) {
+		if (site->field < EVENT_FIELD_COUNT) {
+			event->value[site->field] = site_value(site, line);
 		}
 	}
 	meaning_add(&event->meaning, token->meaning);
-	for (const struct label *label = token->labels; label < token->labels + token->label_count;
-	     label++) {
-		if (label->kind == LABEL_THREAD) {
-			event->thread = (struct span){ line->text + label->offset, label->length };
+	for (const struct text_site *text_site = token->texts;
+	     text_site < token->texts + token->text_count; text_site++) {
+		if (text_site->kind == TEXT_THREAD) {
+			event->thread = (struct span){ line->text + text_site->offset, text_site->length };
 			continue;
 		}
-		meaning_add(&event->meaning, label->name->meaning);
-		if (label->kind == LABEL_NAME) {
-			event->name = label->name;
-		} else if (label->kind == LABEL_CAUSE) {
-			event->cause = label->name;
+		meaning_add(&event->meaning, text_site->name->meaning);
+		if (text_site->kind == TEXT_NAME) {
+			event->name = text_site->name;
+		} else if (text_site->kind == TEXT_CAUSE) {
+			event->cause = text_site->name;
 		}
 	}
 }

@@ -264,7 +264,7 @@ void charts_write_timeline(const struct run *run, bool names_run, FILE *out)
 	fputs("<h2>Timeline", out);
 	if (names_run) {
 		fprintf(out, " of run %" PRId64 ": ", run->number);
-		write_markup(out, run_label(run));
+		write_markup(out, run_title(run));
 	}
 	bool dated = known(value[R_BEGIN_TIME]);
 	int64_t length = value_minus(value[R_END], value[R_BEGIN]);
@@ -283,7 +283,7 @@ void charts_write_timeline(const struct run *run, bool names_run, FILE *out)
 	for (int64_t tick = 0; tick < TIME_TICKS; tick++) {
 		fprintf(
 		    out, "<span>%s</span> ",
-		    content_clock(run, value_plus(value[R_BEGIN], length / (TIME_TICKS - 1) * tick)).text);
+		    section_clock(run, value_plus(value[R_BEGIN], length / (TIME_TICKS - 1) * tick)).text);
 	}
 	fputs("</div></section>\n", out);
 }

@@ -32,7 +32,7 @@ static void write_finding(void *context, const struct finding *finding, bool is_
 	        finding_names[finding->id]);
 	write_escaped(page->out, write_markup, "<p>", text_copy(span_of(finding->message)), "</p>");
 	write_escaped(page->out, write_markup, "<p class=\"quiet\">",
-	              content_evidence(page->summary, finding), "</p>");
+	              section_evidence(page->summary, finding), "</p>");
 	write_escaped(page->out, write_markup, "<p><b>Try:</b> ", text_copy(span_of(finding->advice)),
 	              "</p></div>\n");
 }
@@ -80,10 +80,10 @@ static void write_head(const struct summary *summary, FILE *out)
 	      "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
 	      "'unsafe-inline'; script-src 'unsafe-inline'\">\n",
 	      out);
-	write_escaped(out, write_markup, "<title>GC report: ", content_jvm(summary), "</title>\n");
+	write_escaped(out, write_markup, "<title>GC report: ", section_jvm(summary), "</title>\n");
 	fprintf(out, "<style>\n%s</style></head><body>\n", asset("page.css"));
-	write_escaped(out, write_markup, "<h1>", content_jvm(summary), "</h1>\n");
-	write_escaped(out, write_markup, "<p class=\"quiet\">", content_span(summary), "</p>\n");
+	write_escaped(out, write_markup, "<h1>", section_jvm(summary), "</h1>\n");
+	write_escaped(out, write_markup, "<p class=\"quiet\">", section_span(summary), "</p>\n");
 }
 
 void report_write_html(const struct summary *summary, struct style style, FILE *out)
@@ -99,30 +99,30 @@ void report_write_html(const struct summary *summary, struct style style, FILE *
 		              view->usual ? text_copy(span_of(view->usual)) : NULL, "</p>\n");
 	}
 	fputs("<h2>Findings</h2>\n", out);
-	content_each_finding(summary, write_finding, &(struct page){ summary, out });
+	section_each_finding(summary, write_finding, &(struct page){ summary, out });
 	if (!summary->total.findings.count) {
-		fprintf(out, "<p class=\"finding clear\">%s</p>\n", content_all_clear(summary));
+		fprintf(out, "<p class=\"finding clear\">%s</p>\n", section_all_clear(summary));
 	}
-	struct grid grid = content_runs(summary, RUNS_LISTED);
+	struct grid grid = section_runs(summary, RUNS_LISTED);
 	grid_write_html(&grid, out);
 	for (size_t i = 0; i < summary->count && i < RUNS_CHARTED; i++) {
 		charts_write_timeline(summary->worst_first[i]->run, summary->count > 1, out);
 	}
 	charts_write_distribution(summary->total.run, out);
 	fputs("<h2>Figures</h2><dl>\n", out);
-	write_facts(content_headline(summary), out);
-	write_facts(content_facts(summary), out);
-	write_escaped(out, write_markup, "<dt>Not logged</dt><dd>", content_unknowns(summary),
+	write_facts(section_headline(summary), out);
+	write_facts(section_facts(summary), out);
+	write_escaped(out, write_markup, "<dt>Not logged</dt><dd>", section_unknowns(summary),
 	              "</dd>\n");
-	content_each_note(summary, write_note, out);
+	section_each_note(summary, write_note, out);
 	fputs("</dl>\n", out);
-	grid = content_pauses(summary);
+	grid = section_pauses(summary);
 	grid_write_html(&grid, out);
 	for (enum worst_list list = 0; list < WORST_LIST_COUNT; list++) {
-		grid = content_worst(summary, list);
+		grid = section_worst(summary, list);
 		grid_write_html(&grid, out);
 	}
 	fputs("<div class=\"columns\">\n", out);
-	content_each_detail(summary, grid_write_html, out);
+	section_each_detail(summary, grid_write_html, out);
 	fprintf(out, "</div>\n<script>\n%s</script></body></html>\n", asset("page.js"));
 }

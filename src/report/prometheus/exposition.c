@@ -196,7 +196,7 @@ void report_write_prometheus(const struct summary *summary, struct style style, 
 	const struct run *run = summary->total.run;
 	struct buffer labels = exposition_labels(summary->labels);
 	struct readings readings = { .time_ns = UNKNOWN };
-	readings_take(&readings, run, summary->intake->unread_lines);
+	readings_take(&readings, run, summary->counts->unread_lines);
 	for (enum kind kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
 		for (size_t i = 0; i < PAUSE_BUCKETS; i++) {
 			readings.pauses[kind].up_to[i] =

@@ -144,7 +144,7 @@ void event_write_text(const struct run *run, const struct event *event, FILE *ou
 	                      event->type == EVENT_PAUSE ? kind_names[event->meaning.kind]
 	                                                 : event_type_names[event->type],
 	                      format_time(value[F_DURATION]).text,
-	                      content_heap_change(value[F_HEAP_BEFORE], value[F_HEAP_AFTER]).text,
+	                      section_heap_change(value[F_HEAP_BEFORE], value[F_HEAP_AFTER]).text,
 	                      unit_format(UNIT_COUNT, (double)event->line).text },
 	    event->name ? event->name->text : "-", out);
 	if (event->cause) {

@@ -47,7 +47,7 @@ void step_chart_add(struct step_chart *chart, const struct run *run, const struc
 		*step, run->number, run->value[R_LAST_ZONE], (int64_t)chart->held_count, NULL, run->source
 	};
 	if (!chart->held_count || chart->held[chart->held_count - 1].run != held.run) {
-		held.label = text_copy(span_of(run_label(run)));
+		held.label = text_copy(span_of(run_title(run)));
 	}
 	APPEND(chart->held, chart->held_count, held);
 	chart->heap_scale =
