@@ -2,9 +2,9 @@
 #ifndef RUN_H
 #define RUN_H
 #include "model/event_snapshot.h"
-#include "model/histogram.h"
-#include "model/series.h"
-#include "model/tally.h"
+#include "model/totals/histogram.h"
+#include "model/totals/series.h"
+#include "model/totals/tally.h"
 
 /* The names are keys of a saved report's "state": never change one. Times ending in _at_ns are on
  * the run's own clock; an origin is the wall-clock time at which that clock read 0. The log's

@@ -2,7 +2,6 @@ library_sources += files(
   'clock.c',
   'gc_ids.c',
   'join.c',
-  'occupancy.c',
   'symptoms.c',
   'timeline.c',
   'tracker.c',

@@ -1,10 +1,10 @@
 /* Follows one JVM's stream of events: divides it into stretches, and records each of them. */
 #ifndef TRACKER_H
 #define TRACKER_H
-#include "model/stop_windows.h"
+#include "model/totals/occupancy.h"
+#include "model/totals/stop_windows.h"
 #include "track/clock.h"
 #include "track/gc_ids.h"
-#include "track/occupancy.h"
 #include "track/symptoms.h"
 #include "track/timeline.h"
 #include "track/window.h"

@@ -1,4 +1,4 @@
-#include "model/tally.h"
+#include "model/totals/tally.h"
 
 #include "base/memory.h"
 

@@ -1,4 +1,4 @@
-#include "model/series.h"
+#include "model/totals/series.h"
 
 #include "base/memory.h"
 

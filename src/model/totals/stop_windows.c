@@ -1,4 +1,4 @@
-#include "model/stop_windows.h"
+#include "model/totals/stop_windows.h"
 
 #include "base/memory.h"
 

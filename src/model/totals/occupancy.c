@@ -1,4 +1,4 @@
-#include "track/occupancy.h"
+#include "model/totals/occupancy.h"
 
 void occupancy_start(struct occupancy *occupancy, bool from_empty)
 {

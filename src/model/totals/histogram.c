@@ -1,4 +1,4 @@
-#include "model/histogram.h"
+#include "model/totals/histogram.h"
 
 #include <string.h>
 
