@@ -9,11 +9,12 @@ support = static_library(
   c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
   dependencies: [gcsift_library, cmocka],
 )
-foreach name : ['base', 'dialects', 'grammar', 'properties', 'runs', 'statistics']
+foreach name : ['base', 'chunks', 'dialects', 'grammar', 'properties', 'runs', 'statistics']
   program = executable(
     'test_' + name,
     'unit/test_@0@.c'.format(name),
     link_with: support,
+    c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
     dependencies: [gcsift_library, cmocka],
   )
   test(name, program, suite: 'unit', timeout: 300)

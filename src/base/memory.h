@@ -4,9 +4,6 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-/* Data that different threads write has to lie this far apart, or each slows the other. */
-enum { CACHE_LINE = 64 };
-
 /* Returns `pointer`, which came from an allocator, unless it is NULL. */
 void *memory_checked(void *pointer) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));

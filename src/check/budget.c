@@ -81,15 +81,16 @@ static enum verdict judge(const struct budget *budget, const struct analysed_run
 {
 	const double *figure = analysed->figures.value;
 	double value = figure[budget->metric];
-	int group = metric_group(budget->metric);
+	const struct metric *metric = &metrics[budget->metric];
 	if (isnan(value)) {
 		/* Where the log shows that there was no such pause, none was too long. */
-		return group >= 0 && figure[group] == 0 && is_ceiling(budget) ? VERDICT_PASS
-		                                                              : VERDICT_UNKNOWN;
+		return metric->statistic && figure[metric->count] == 0 && is_ceiling(budget)
+		           ? VERDICT_PASS
+		           : VERDICT_UNKNOWN;
 	}
 	bool is_lower_bound =
 	    (budget->metric == METRIC_ALLOCATED || budget->metric == METRIC_ALLOCATION_RATE) &&
-	    analysed->run->value[R_ALLOCATION_QUALITY] == QUALITY_LOWER_BOUND;
+	    analysed->figures.allocation_quality == QUALITY_LOWER_BOUND;
 	if (is_lower_bound && value <= budget->limit && !(is_floor(budget) && holds(budget, value))) {
 		return VERDICT_UNKNOWN;
 	}
@@ -101,12 +102,12 @@ static char *explain_unknown(const struct budget *budget, const struct analysed_
 	const struct run *run = analysed->run;
 	int metric = budget->metric;
 	const char *flag = flag_for_details(run);
-	if (metric >= METRIC_SAFEPOINTS_COUNT && metric < METRIC_STALLS_COUNT) {
+	enum subject subject = metrics[metric].subject;
+	if (subjects[subject].needs_safepoints) {
 		flag = flag_for_safepoints(run);
-	} else if (!known(run->value[R_SPAN]) &&
-	           (metric <= METRIC_LONGEST_STOP || metrics[metric].unit == UNIT_BYTES_PER_S)) {
+	} else if (subjects[subject].needs_clock && !known(run->totals.span)) {
 		flag = flag_for_uptime(run);
-	} else if (run_shows_pauses(run) && metric <= METRIC_STALLS_MAX) {
+	} else if (subjects[subject].needs_only_pauses && run_shows_pauses(run)) {
 		flag = NULL;
 	}
 	return text_format("%s gives %s %s%s%s", run_title(run),

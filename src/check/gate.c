@@ -114,7 +114,7 @@ static double percentile_of_longest(const struct analysed_run *run, const struct
                                     int per_mille)
 {
 	const double usual_variation = 1.25;
-	struct histogram all = run_all_pauses(run->run);
+	struct histogram all = totals_all_pauses(&run->run->totals);
 	struct ranking ranking = histogram_rank(&all);
 	double most =
 	    ceil(footing->pauses_per_unit * length_in_units(footing, &run->figures) * usual_variation);
@@ -139,7 +139,7 @@ static struct sample measure(const struct summary *side, const struct gated *gat
 		} else if (metrics[gate->metric].unit == UNIT_COUNT && fabs(log(length)) > log(1.25)) {
 			value /= length;
 		} else if (gate->metric == METRIC_STALLS_COUNT && isnan(value) &&
-		           run->run->value[R_COLLECTOR]) {
+		           run->run->settings.collector) {
 			value = 0; /* only ZGC stalls */
 		}
 		sample.values[sample.count] = value;
@@ -253,11 +253,10 @@ static void screen(struct check *check, const struct trial *trial,
 
 static bool applies(const struct gated *gate, const struct summary *const sides[2])
 {
-	int64_t wanted = gate->metric == METRIC_STALLS_COUNT ? COLLECTOR_ZGC : COLLECTOR_SHENANDOAH;
 	bool any = gate->metric != METRIC_STALLS_COUNT && gate->metric != METRIC_DEGENERATED_COUNT;
 	for (int side = 0; side < 2; side++) {
-		int64_t collector = sides[side]->total.run->value[R_COLLECTOR];
-		any |= collector == wanted || collector == COLLECTOR_MIXED;
+		const struct collector_info *collector = sides[side]->total.figures.collector;
+		any |= gate->metric == METRIC_STALLS_COUNT ? collector->has_stalls : collector->degenerates;
 	}
 	return any;
 }

@@ -19,15 +19,15 @@ void verdicts_note_differences(struct verdicts *verdicts, const struct summary *
                                const struct summary *candidate)
 {
 	const struct summary *const sides[2] = { baseline, candidate };
-	int64_t before = baseline->total.run->value[R_COLLECTOR];
-	int64_t after = candidate->total.run->value[R_COLLECTOR];
+	int64_t before = baseline->total.run->settings.collector;
+	int64_t after = candidate->total.run->settings.collector;
 	if (before && after && (before != after || before == COLLECTOR_MIXED)) {
 		APPEND(verdicts->warnings, verdicts->warning_count,
-		       text_format("The collector differs: %s against %s.", collector_names[before],
-		                   collector_names[after]));
+		       text_format("The collector differs: %s against %s.", collectors[before].name,
+		                   collectors[after].name));
 	}
-	if (known(baseline->total.run->value[R_HEAP_MAX]) &&
-	    known(candidate->total.run->value[R_HEAP_MAX])) {
+	if (known(baseline->total.run->settings.heap_max) &&
+	    known(candidate->total.run->settings.heap_max)) {
 		warn_if_apart(verdicts, sides, METRIC_HEAP_MAX, 0.01, "heap size", "");
 	} else {
 		warn_if_apart(verdicts, sides, METRIC_HEAP_COMMITTED, 0.1, "committed heap size", "");

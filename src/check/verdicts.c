@@ -25,11 +25,11 @@ static bool describe_doubt(const struct run *run, struct buffer *text)
 	if (!run_is_complete(run)) {
 		buffer_format(text, "%s may have lost pauses: ", run_title(run));
 		describe_losses(run, text);
-	} else if (run->marked[MARK_UNFINISHED]) {
-		char *place = snapshot_place(&run->marked[MARK_UNFINISHED]->worst);
+	} else if (run->totals.marked[MARK_UNFINISHED]) {
+		char *place = snapshot_place(&run->totals.marked[MARK_UNFINISHED]->worst);
 		buffer_format(text, "the log ends inside a pause, at %s", place);
 		free(place);
-	} else if (!run_pause_count(run) && run_shows_pauses(run)) {
+	} else if (!totals_pause_count(&run->totals) && run_shows_pauses(run)) {
 		buffer_format(text, "%s holds no collection", run_title(run));
 	}
 	return text->length > 0;
@@ -85,29 +85,29 @@ static void offer(struct check *check, const struct event_snapshot *snapshot, do
 
 void check_name_offenders(struct check *check, const struct run *run, double above)
 {
-	int metric = check->metric;
-	int group = metric_group(metric);
-	enum worst_list list = group == METRIC_STALLS_COUNT ? W_STALLS : W_PAUSES;
-	if (metric >= METRIC_SAFEPOINTS_COUNT && metric < METRIC_STALLS_COUNT) {
-		list = metric == METRIC_BEYOND_TOTAL ? W_SAFEPOINTS : W_REACH;
-		above = NAN;
-	} else if (metric == METRIC_DURATION || metric > METRIC_STALLS_MAX) {
+	const struct metric *metric = &metrics[check->metric];
+	const struct subject_info *subject = &subjects[metric->subject];
+	enum worst_list list = subject->offenders;
+	if (!subject->has_offenders) {
 		return;
 	}
-	bool of_one_kind = group > METRIC_PAUSES_COUNT && group < METRIC_SAFEPOINTS_COUNT;
-	above = group >= 0 && metric - group > STATISTIC(TOTAL) ? above : NAN;
-	for (const struct event_snapshot *snapshot = run->worst[list].snapshots;
-	     snapshot != END_OF(run->worst[list].snapshots, run->worst[list].count); snapshot++) {
-		if (!of_one_kind || metric_of_kind(snapshot->kind) == group) {
+	/* Only a statistic of single durations gives a bar that an offender has to pass. */
+	bool is_one_duration = metric->statistic && metric->statistic != STATISTIC_COUNT &&
+	                       metric->statistic != STATISTIC_TOTAL && !subject->needs_safepoints;
+	above = is_one_duration ? above : NAN;
+	for (const struct event_snapshot *snapshot = run->totals.worst[list].snapshots;
+	     snapshot != END_OF(run->totals.worst[list].snapshots, run->totals.worst[list].count);
+	     snapshot++) {
+		if (!metric->kind || snapshot->kind == metric->kind) {
 			offer(check, snapshot, above);
 		}
 	}
 	/* A short full pause is not among the worst, but is kept as the worst of its kind. */
-	static const enum mark marks[] = { MARK_FORCED_FULL, MARK_EXPLICIT, MARK_METASPACE,
-		                               MARK_DEGENERATED };
-	for (size_t i = 0; of_one_kind && !check->offender_count && i < COUNT_OF(marks); i++) {
-		const struct occurrences *seen = run->marked[marks[i]];
-		if (seen && metric_of_kind(seen->worst.kind) == group) {
+	static const enum mark of_one_kind[] = { MARK_FORCED_FULL, MARK_EXPLICIT, MARK_METASPACE,
+		                                     MARK_DEGENERATED };
+	for (size_t i = 0; metric->kind && !check->offender_count && i < COUNT_OF(of_one_kind); i++) {
+		const struct occurrences *seen = run->totals.marked[of_one_kind[i]];
+		if (seen && seen->worst.kind == metric->kind) {
 			offer(check, &seen->worst, above);
 		}
 	}

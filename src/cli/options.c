@@ -130,7 +130,7 @@ static void parse_types(unsigned *types, const char *text, struct failure *failu
 {
 	do {
 		char *type = text_copy((struct span){ text, strcspn(text, ", ") });
-		*types |= 1U << choose(type, event_type_names, EVENT_ROW_TYPES, ~0U, failure);
+		*types |= 1U << choose(type, event_type_names, EVENT_TYPE_COUNT, ~0U, failure);
 		text += strlen(type);
 		text += strspn(text, ", ");
 		free(type);

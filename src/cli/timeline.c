@@ -48,7 +48,7 @@ static bool read_clocked(struct input_set *set)
 	const struct run_list *list = &set->loaded.runs;
 	size_t unclocked = 0;
 	for (size_t i = 0; i < list->count; i++) {
-		unclocked += !known(list->runs[i]->value[R_SPAN]);
+		unclocked += !known(list->runs[i]->totals.span);
 	}
 	if (unclocked == list->count) {
 		const char *flag = flag_for_uptime(list->runs[0]);

@@ -103,7 +103,7 @@ static const struct {
 /* Without a version, the dialect tells the nearest JDK that could have written the log. */
 static int jdk_of(const struct run *run)
 {
-	const char *version = run->version ? run->version : "";
+	const char *version = run->settings.version ? run->settings.version : "";
 	long major = strtol(version + (strncmp(version, "1.", 2) == 0 ? 2 : 0), NULL, 10);
 	if (major > 0 && major < 1000) {
 		return (int)major;
@@ -116,7 +116,7 @@ const char *advice_for(enum finding_id id, const struct run *run)
 	int jdk = jdk_of(run);
 	for (size_t i = 0; i < COUNT_OF(entries); i++) {
 		if (entries[i].id == id &&
-		    (!entries[i].collectors || entries[i].collectors >> run->value[R_COLLECTOR] & 1) &&
+		    (!entries[i].collectors || entries[i].collectors >> run->settings.collector & 1) &&
 		    jdk >= entries[i].from_jdk && (!entries[i].to_jdk || jdk <= entries[i].to_jdk)) {
 			return entries[i].text;
 		}

@@ -6,8 +6,7 @@
 
 static const char *by_dialect(const struct run *run, const char *legacy, const char *unified)
 {
-	int64_t collector = run->value[R_COLLECTOR];
-	if (collector == COLLECTOR_OPENJ9 || collector == COLLECTOR_GRAAL) {
+	if (!run_collector(run)->is_hotspot) {
 		return NULL;
 	}
 	return run_has(run, TRAIT_LEGACY) && !run_has(run, TRAIT_UNIFIED) ? legacy : unified;
@@ -44,14 +43,13 @@ static void add_count(struct buffer *text, const char **separator, int64_t count
 
 void describe_losses(const struct run *run, struct buffer *text)
 {
-	const int64_t *value = run->value;
 	const char *separator = "";
-	add_count(text, &separator, value[R_GAPS], "gap in the log", "gaps in the log");
-	if (value[R_GAP_TIME] > 0) {
-		buffer_format(text, " (%s, left out of the span)", format_time(value[R_GAP_TIME]).text);
+	add_count(text, &separator, run->totals.gaps, "gap in the log", "gaps in the log");
+	if (run->totals.gap_time > 0) {
+		buffer_format(text, " (%s, left out of the span)", format_time(run->totals.gap_time).text);
 	}
-	add_count(text, &separator, value[R_MISSING_IDS], "GC id missing", "GC ids missing");
-	add_count(text, &separator, value[R_LOST], "record unreadable or dropped",
+	add_count(text, &separator, run->totals.missing_ids, "GC id missing", "GC ids missing");
+	add_count(text, &separator, run->totals.lost, "record unreadable or dropped",
 	          "records unreadable or dropped");
 	if (run_has(run, TRAIT_PAUSES_HIDDEN)) {
 		buffer_format(text, "%ssome runs log no pauses (add -Xlog:gc*)", separator);
@@ -61,26 +59,26 @@ void describe_losses(const struct run *run, struct buffer *text)
 static void lacks(struct caveats *caveats, bool lacking, const char *what, const char *flag)
 {
 	if (lacking) {
-		caveats->unknowns[caveats->unknown_count++] = (struct unknown){ what, flag };
+		APPEND(caveats->unknowns, caveats->unknown_count, (struct unknown){ what, flag });
 	}
 }
 
 static void find_unknowns(struct caveats *caveats, const struct run *run)
 {
-	const int64_t *value = run->value;
-	bool has_clock = known(value[R_LOG_END]);
-	bool paused = run_pause_count(run) > 0;
-	bool generational = run->histograms[KIND_YOUNG].count > 0;
+	bool has_clock = known(run->continuity.end);
+	bool paused = totals_pause_count(&run->totals) > 0;
+	bool generational = totals_pauses(&run->totals, KIND_YOUNG)->count > 0;
 	lacks(caveats, !has_clock, "throughput and rates", flag_for_uptime(run));
-	lacks(caveats, has_clock && !known(value[R_BEGIN_TIME]), "dates", flag_for_dates(run));
+	lacks(caveats, has_clock && !known(run->totals.begin_time), "dates", flag_for_dates(run));
 	lacks(caveats, !run_shows_pauses(run), "pauses and throughput", flag_for_details(run));
-	lacks(caveats, generational && !known(value[R_PROMOTED]), "promotion", flag_for_details(run));
-	lacks(caveats, paused && !known(value[R_USER]) && !collector_is_concurrent(value[R_COLLECTOR]),
+	lacks(caveats, generational && !known(run->totals.promoted), "promotion",
+	      flag_for_details(run));
+	lacks(caveats, paused && !known(run->totals.user) && !run_collector(run)->is_concurrent,
 	      "CPU time", flag_for_details(run));
-	lacks(caveats, value[R_ALLOCATION_QUALITY] == QUALITY_LOWER_BOUND, "all of the allocation",
+	lacks(caveats, run->totals.allocation_quality == QUALITY_LOWER_BOUND, "all of the allocation",
 	      flag_for_details(run));
 	lacks(caveats, !run_has(run, TRAIT_SAFEPOINTS), "safepoints", flag_for_safepoints(run));
-	lacks(caveats, run_has(run, TRAIT_COLLECTED) && !known(value[R_LIVE_LAST]),
+	lacks(caveats, run_has_collected(run) && !known(run->totals.live_last),
 	      "the live set (no old collection)", NULL);
 }
 
@@ -93,7 +91,6 @@ static void add_note(struct caveats *caveats, bool applies, const char *text)
 
 struct caveats caveats_of(const struct run *total)
 {
-	const int64_t *value = total->value;
 	struct caveats caveats = { 0 };
 	find_unknowns(&caveats, total);
 	if (!run_is_complete(total)) {
@@ -105,15 +102,16 @@ struct caveats caveats_of(const struct run *total)
 	}
 	add_note(&caveats, run_has(total, TRAIT_WRAPPER_TIME),
 	         "The JVM logged no dates; these are the wrapper's (container runtime, syslog or CI).");
-	add_note(&caveats, known(value[R_BEGIN_TIME]) && !known(value[R_FIRST_ZONE]),
+	add_note(&caveats, known(total->totals.begin_time) && !known(total->continuity.first_zone),
 	         "The log's dates have no time zone, and are read as UTC.");
-	add_note(&caveats, known(value[R_SPAN]) && value[R_UNMEASURED_PAUSES] > 0,
+	add_note(&caveats, known(total->totals.span) && total->totals.unmeasured_pauses > 0,
 	         "Runs without a clock are left out of the duration and the throughput.");
 	add_note(&caveats,
-	         value[R_COLLECTOR] == COLLECTOR_ZGC &&
-	             value[R_ALLOCATION_QUALITY] == QUALITY_LOWER_BOUND && known(value[R_LIVE_LAST]),
+	         run_collector(total)->has_tables &&
+	             total->totals.allocation_quality == QUALITY_LOWER_BOUND &&
+	             known(total->totals.live_last),
 	         "Without ZGC's tables, the live set includes what was allocated during a cycle.");
-	add_note(&caveats, run_has(total, TRAIT_REGION_INFERRED),
+	add_note(&caveats, known(total->settings.inferred_region_size),
 	         "G1's region size is not in the log, and is inferred.");
 	return caveats;
 }
@@ -124,4 +122,5 @@ void caveats_free(struct caveats *caveats)
 		free(caveats->notes[i]);
 	}
 	free(caveats->notes);
+	free(caveats->unknowns);
 }

@@ -8,10 +8,8 @@ struct unknown {
 	const char *flag; /* that would have the JVM log it; NULL if there is none */
 };
 
-enum { MOST_UNKNOWNS = 8 };
-
 struct caveats {
-	struct unknown unknowns[MOST_UNKNOWNS];
+	struct unknown *unknowns;
 	size_t unknown_count;
 	char **notes;
 	size_t note_count;

@@ -9,7 +9,7 @@ const char *const blame_names[BLAME_COUNT] = { NULL, "yes", "no", "cannot-tell" 
 
 static char *describe_usual(const struct run *run)
 {
-	const struct histogram *outside = &run->histograms[D_OUTSIDE_WINDOW];
+	const struct histogram *outside = &run->totals.histograms[D_OUTSIDE_WINDOW];
 	if (!outside->count) {
 		return NULL;
 	}
@@ -34,17 +34,18 @@ static int64_t longest_stop(const struct run *run, const char **what)
 	};
 	int64_t longest = UNKNOWN;
 	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
-		int64_t duration =
-		    run->worst[i].count ? run->worst[i].snapshots[0].value[SNAP_DURATION] : UNKNOWN;
+		int64_t duration = run->totals.worst[i].count
+		                       ? run->totals.worst[i].snapshots[0].value[SNAP_DURATION]
+		                       : UNKNOWN;
 		if (duration > longest) {
 			longest = duration;
 			*what = names[i];
 		}
 	}
-	if (run->value[R_LONGEST_STOP] > longest) {
+	if (run->totals.pause_windows.longest_chain > longest) {
 		*what = "GC pauses back to back";
 	}
-	return value_max(longest, run->value[R_LONGEST_STOP]);
+	return value_max(longest, run->totals.pause_windows.longest_chain);
 }
 
 /* Why the run cannot clear the JVM; NULL if it can. */
@@ -54,11 +55,11 @@ static const char *doubt_about(const struct run *run, const json_t *window)
 	if (!run_shows_pauses(run) && !run_has(run, TRAIT_SAFEPOINTS)) {
 		return "this log does not record pauses. Add -Xlog:gc*,safepoint";
 	}
-	if (run->marked[MARK_UNFINISHED]) {
+	if (run->totals.marked[MARK_UNFINISHED]) {
 		return "the log ends inside a pause, whose length is unknown";
 	}
-	if (run->value[R_LOST_IN_WINDOW] > 0 ||
-	    (run->value[R_GAPS] > 0 && (double)run->value[R_SPAN] < width * 0.99)) {
+	if (run->totals.lost_in_window > 0 ||
+	    (run->totals.gaps > 0 && (double)run->totals.span < width * 0.99)) {
 		return "part of the log is missing or unreadable there. Give all the rotated files, and "
 		       "keep more of them";
 	}
@@ -74,8 +75,8 @@ static bool covers_centre(const struct summary *summary)
 	for (size_t i = 0; i < summary->count; i++) {
 		const struct run *run = summary->runs[i].run;
 		int64_t at = window_interval(&(struct window){ .since = centre }, run).from;
-		if (value_minus(run->value[R_BEGIN], at) <= SECOND &&
-		    value_minus(at, run->value[R_END]) <= SECOND) {
+		if (value_minus(run->totals.begin, at) <= SECOND &&
+		    value_minus(at, run->totals.end) <= SECOND) {
 			return true;
 		}
 	}

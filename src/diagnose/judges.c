@@ -11,7 +11,7 @@
  * many times, at such a cost. False if there were none. */
 static bool cite(struct evidence *evidence, enum mark mark, const char *what)
 {
-	const struct occurrences *seen = evidence->run->marked[mark];
+	const struct occurrences *seen = evidence->run->totals.marked[mark];
 	if (!seen) {
 		return false;
 	}
@@ -71,7 +71,7 @@ static enum severity heap_exhaustion(struct evidence *evidence)
 
 static enum severity unfinished_pause(struct evidence *evidence)
 {
-	const struct occurrences *seen = evidence->run->marked[MARK_UNFINISHED];
+	const struct occurrences *seen = evidence->run->totals.marked[MARK_UNFINISHED];
 	if (!seen) {
 		return SEVERITY_NONE;
 	}
@@ -105,31 +105,31 @@ static enum severity cpu_symptom(struct evidence *evidence, enum mark mark, cons
 		return SEVERITY_WARNING;
 	}
 	bool habitual = evidence->finding->count >= 3 &&
-	                evidence->finding->cost_ns >= run_pause_total(evidence->run) / 10;
+	                evidence->finding->cost_ns >= totals_pause_time(&evidence->run->totals) / 10;
 	return habitual ? SEVERITY_WARNING : SEVERITY_NONE;
 }
 
 static enum severity cpu_starvation(struct evidence *evidence)
 {
 	const struct run *run = evidence->run;
-	const int64_t *value = run->value;
 	/* Short pauses show it only in their sum, where the ticks' errors mostly cancel. */
-	double allowance = 1.2 * TICK_NS * sqrt(real_of(value[R_JUDGED_PAUSES]));
-	if (value[R_JUDGED_PAUSES] < 3 || !run->worst[W_PAUSES].count ||
-	    !(real_of(value[R_JUDGED_CPU]) + allowance < real_of(value[R_JUDGED_CPU_DUE]))) {
+	double allowance = 1.2 * TICK_NS * sqrt(real_of(run->totals.judged_pauses));
+	if (run->totals.judged_pauses < 3 || !run->totals.worst[W_PAUSES].count ||
+	    !(real_of(run->totals.judged_cpu) + allowance < real_of(run->totals.judged_cpu_due))) {
 		return cpu_symptom(evidence, MARK_STARVED,
 		                   "GC threads spent a pause waiting for a processor");
 	}
 	struct finding *finding = evidence->finding;
-	int64_t workers = value_or(value[R_WORKERS_MAX], value[R_PARALLEL_WORKERS]);
-	finding->count = value[R_JUDGED_PAUSES];
-	finding->cost_ns = value[R_JUDGED_TIME];
-	finding->worst = run->marked[MARK_STARVED] ? &run->marked[MARK_STARVED]->worst
-	                                           : run->worst[W_PAUSES].snapshots;
-	buffer_format(
-	    &evidence->message,
-	    "GC threads waited for processors: %" PRId64 " pauses, costing %s, had %s of CPU time",
-	    finding->count, format_time(finding->cost_ns).text, format_time(value[R_JUDGED_CPU]).text);
+	int64_t workers = value_or(run->totals.workers_max, run->settings.parallel_workers);
+	finding->count = run->totals.judged_pauses;
+	finding->cost_ns = run->totals.judged_time;
+	finding->worst = run->totals.marked[MARK_STARVED] ? &run->totals.marked[MARK_STARVED]->worst
+	                                                  : run->totals.worst[W_PAUSES].snapshots;
+	buffer_format(&evidence->message,
+	              "GC threads waited for processors: %" PRId64
+	              " pauses, costing %s, had %s of CPU time",
+	              finding->count, format_time(finding->cost_ns).text,
+	              format_time(run->totals.judged_cpu).text);
 	if (known(workers)) {
 		buffer_format(&evidence->message, " for %" PRId64 " threads", workers);
 	}
@@ -150,8 +150,8 @@ static enum severity trigger(struct evidence *evidence, enum mark mark, const ch
 		return SEVERITY_NONE;
 	}
 	int64_t count = evidence->finding->count;
-	return count > 5 && count >= run_pause_count(evidence->run) / 10 ? SEVERITY_WARNING
-	                                                                 : SEVERITY_INFO;
+	return count > 5 && count >= totals_pause_count(&evidence->run->totals) / 10 ? SEVERITY_WARNING
+	                                                                             : SEVERITY_INFO;
 }
 
 static enum severity humongous_allocation(struct evidence *evidence)
@@ -215,16 +215,16 @@ static enum severity gc_locker(struct evidence *evidence)
 static enum severity premature_promotion(struct evidence *evidence)
 {
 	const struct run *run = evidence->run;
-	int64_t count = run_mark_count(run, MARK_EARLY_PROMOTION);
-	if (count < 10 || count < run->histograms[KIND_YOUNG].count / 2 ||
-	    run->value[R_PROMOTED] / 2 <= run->value[R_OLD_PEAK]) {
+	int64_t count = totals_mark_count(&run->totals, MARK_EARLY_PROMOTION);
+	if (count < 10 || count < totals_pauses(&run->totals, KIND_YOUNG)->count / 2 ||
+	    run->totals.promoted / 2 <= run->totals.old_peak) {
 		return SEVERITY_NONE;
 	}
 	cite(evidence, MARK_EARLY_PROMOTION,
 	     "A young collection promoted over a fifth of the young generation");
-	buffer_format(
-	    &evidence->message, " %s was promoted, though the old generation never held over %s.",
-	    format_size(run->value[R_PROMOTED]).text, format_size(run->value[R_OLD_PEAK]).text);
+	buffer_format(&evidence->message,
+	              " %s was promoted, though the old generation never held over %s.",
+	              format_size(run->totals.promoted).text, format_size(run->totals.old_peak).text);
 	return SEVERITY_INFO;
 }
 
@@ -232,9 +232,7 @@ static enum severity full_gc(struct evidence *evidence)
 {
 	enum severity severity =
 	    failure(evidence, MARK_FORCED_FULL, "The whole heap was collected in one pause");
-	int64_t collector = evidence->run->value[R_COLLECTOR];
-	bool is_fallback = collector == COLLECTOR_G1 || collector == COLLECTOR_CMS ||
-	                   collector == COLLECTOR_SHENANDOAH;
+	bool is_fallback = run_collector(evidence->run)->full_is_last_resort;
 	return severity == SEVERITY_WARNING && !is_fallback ? SEVERITY_INFO : severity;
 }
 
@@ -248,14 +246,14 @@ static enum severity gc_overhead(struct evidence *evidence)
 	const struct figures *figures = evidence->figures;
 	double overall = figures->value[METRIC_PAUSED];
 	double worst_minute = 100 - figures->value[METRIC_WORST_60S];
-	const struct worst *worst = &evidence->run->worst[W_PAUSES];
+	const struct worst *worst = &evidence->run->totals.worst[W_PAUSES];
 	/* Over a moment or a couple of pauses, the share says little. */
 	if (figures->value[METRIC_DURATION] < SECOND || worst->count < 3 ||
 	    !(overall >= 10 || worst_minute >= 25)) {
 		return SEVERITY_NONE;
 	}
-	evidence->finding->count = run_pause_count(evidence->run);
-	evidence->finding->cost_ns = run_pause_total(evidence->run);
+	evidence->finding->count = totals_pause_count(&evidence->run->totals);
+	evidence->finding->cost_ns = totals_pause_time(&evidence->run->totals);
 	evidence->finding->worst = worst->snapshots;
 	buffer_format(&evidence->message, "Pauses took %s of the time: %s in %s.",
 	              figure_text(figures, METRIC_PAUSED).text,
@@ -278,7 +276,7 @@ static enum severity non_gc_safepoints(struct evidence *evidence)
 {
 	enum severity severity = failure(evidence, MARK_NOT_GC,
 	                                 "The JVM stopped the application for something other than GC");
-	int64_t span = evidence->run->value[R_SPAN];
+	int64_t span = evidence->run->totals.span;
 	/* Start-up is full of small ones, so their share counts only over a longer span. */
 	bool costly = severity && (worst_duration(evidence) >= SLOW_SAFEPOINT_NS ||
 	                           (span >= 10 * SECOND && evidence->finding->cost_ns > span / 100));

@@ -70,8 +70,8 @@ static bool rises_throughout(const struct trend_point *floors, size_t parts)
 
 static int64_t heap_limit(const struct run *run)
 {
-	return value_or(run->value[R_HEAP_MAX],
-	                value_or(run->value[R_HEAP_MAX_GUESS], run->value[R_HEAP_CAPACITY]));
+	return value_or(run->settings.heap_max,
+	                value_or(run->settings.inferred_heap_max, run->totals.heap_capacity));
 }
 
 static void describe(struct evidence *evidence, struct trend_point first, struct trend_point last)
@@ -79,7 +79,7 @@ static void describe(struct evidence *evidence, struct trend_point first, struct
 	const struct run *run = evidence->run;
 	struct finding *finding = evidence->finding;
 	double rate = slope(first, last);
-	const struct occurrences *readings = run->marked[MARK_LIVE_READING];
+	const struct occurrences *readings = run->totals.marked[MARK_LIVE_READING];
 	finding->count = readings ? readings->count : UNKNOWN;
 	finding->worst = readings ? &readings->worst : NULL;
 	finding->growth_bytes_per_s = (int64_t)fmin(rate, 1e18);
@@ -95,11 +95,11 @@ static void describe(struct evidence *evidence, struct trend_point first, struct
 	int64_t limit = heap_limit(run);
 	if (known(limit)) {
 		double left = ((double)limit - (double)last.bytes) / rate * SECOND -
-		              real_of(value_minus(run->value[R_END], last.at));
+		              real_of(value_minus(run->totals.end, last.at));
 		finding->time_left_ns = (int64_t)fmin(fmax(left, 0), 1e18);
 		buffer_format(&evidence->message, " At that rate the %s %s is full %s after the log ends.",
 		              format_size(limit).text,
-		              known(run->value[R_HEAP_MAX]) ? "heap" : "of heap seen so far",
+		              known(run->settings.heap_max) ? "heap" : "of heap seen so far",
 		              format_time(finding->time_left_ns).text);
 	}
 }
@@ -142,7 +142,7 @@ static void look_for_late_rise(struct trend live, struct rise *rise)
 static void drop_time_at_ceiling(struct trend *live, const struct run *run)
 {
 	int64_t ceiling = heap_limit(run) / 10 * 9;
-	bool ran_out = run->marked[MARK_EXHAUSTED] || run->marked[MARK_OUT_OF_MEMORY];
+	bool ran_out = run->totals.marked[MARK_EXHAUSTED] || run->totals.marked[MARK_OUT_OF_MEMORY];
 	while (ran_out && ceiling > 0 && live->count > 1 &&
 	       live->points[live->count - 1].bytes > ceiling &&
 	       live->points[live->count - 2].bytes > ceiling) {
@@ -153,8 +153,8 @@ static void drop_time_at_ceiling(struct trend *live, const struct run *run)
 static struct rise find_rise(const struct run *run)
 {
 	struct trend_point points[2][LIVE_POINTS];
-	struct trend exact = like_readings(&run->live, true, points[0]);
-	struct trend bounds = like_readings(&run->live, false, points[1]);
+	struct trend exact = like_readings(&run->totals.live, true, points[0]);
+	struct trend bounds = like_readings(&run->totals.live, false, points[1]);
 	struct trend *const choices[] = { time_covered(&exact) > time_covered(&bounds) / 2 ? &exact
 		                                                                               : &bounds,
 		                              &bounds };
@@ -178,8 +178,8 @@ enum severity leak_judge(struct evidence *evidence)
 	int64_t growth = rise.last.bytes - rise.first.bytes;
 	int64_t seen_for = value_minus(rise.last.at, rise.first.at);
 	if (!rise.parts || growth < rise.first.bytes / 5 ||
-	    growth < value_or(run->value[R_HEAP_CAPACITY], run->value[R_HEAP_PEAK]) / 20 ||
-	    seen_for < run->value[R_SPAN] / 5) {
+	    growth < value_or(run->totals.heap_capacity, run->totals.heap_peak) / 20 ||
+	    seen_for < run->totals.span / 5) {
 		return SEVERITY_NONE;
 	}
 	describe(evidence, rise.first, rise.last);

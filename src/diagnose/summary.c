@@ -2,19 +2,13 @@
 
 #include "base/memory.h"
 
-static void sort_tables(struct run *run)
-{
-	for (size_t i = 0; i < TABLE_COUNT; i++) {
-		tally_sort(&run->tables[i]);
-	}
-}
-
 static int64_t longest(const struct run *run)
 {
 	int64_t most = 0;
 	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
-		most = value_max(most,
-		                 run->worst[i].count ? run->worst[i].snapshots[0].value[SNAP_DURATION] : 0);
+		most = value_max(most, run->totals.worst[i].count
+		                           ? run->totals.worst[i].snapshots[0].value[SNAP_DURATION]
+		                           : 0);
 	}
 	return most;
 }
@@ -41,7 +35,7 @@ void summary_build(struct summary *summary, const struct run_list *runs,
 		                  .labels = labels };
 	for (size_t i = 0; i < runs->count; i++) {
 		struct analysed_run *analysed = &summary->runs[i];
-		sort_tables(runs->runs[i]);
+		totals_sort_tables(&runs->runs[i]->totals);
 		analysed->run = runs->runs[i];
 		figures_compute(analysed->run, &analysed->figures);
 		analysed->findings = findings_of_run(analysed->run, &analysed->figures);
@@ -54,7 +48,7 @@ void summary_build(struct summary *summary, const struct run_list *runs,
 		summary->total.figures = summary->runs[0].figures;
 	} else {
 		summary->total.run = summary->own_total = run_total(runs->runs, runs->count);
-		sort_tables(summary->own_total);
+		totals_sort_tables(&summary->own_total->totals);
 		figures_compute(summary->total.run, &summary->total.figures);
 	}
 	summary->caveats = caveats_of(summary->total.run);

@@ -18,12 +18,13 @@ char *lines_space(struct lines *lines, size_t *size)
 
 /* Truncating a file under its writer leaves a run of NULs, and so can a crash. A run ends the
  * line that it interrupts. */
-static size_t remove_nuls(const struct lines *lines, char *fresh, size_t count)
+static size_t remove_nuls(struct lines *lines, char *fresh, size_t count)
 {
 	char *out = memchr(fresh, '\0', count);
 	if (!out) {
 		return count;
 	}
+	lines->saw_nul = true;
 	for (const char *at = out; at < fresh + count; at++) {
 		if (*at) {
 			*out++ = *at;

@@ -17,6 +17,7 @@ struct lines {
 	char *buffer;
 	size_t kept; /* the start of a line, at the start of the buffer */
 	bool overlong;
+	bool saw_nul;
 };
 
 /* Where the next bytes go, and how many fit. */

@@ -4,19 +4,15 @@
 const struct field_info fields[FIELD_COUNT] = { ROW_FIELDS(X) WORKING_FIELDS(X) TOKEN_FIELDS(X) };
 #undef X
 
-#define X(id, name) name,
-const char *const mark_names[MARK_COUNT] = { INCIDENT_MARKS(X) READING_MARKS(X) };
-#undef X
-_Static_assert(MARK_COUNT <= 32, "marks are bits of a uint32_t");
-
-const char *const event_type_names[EVENT_ROW_TYPES] = { "pause", "concurrent", "stall",
-	                                                    "safepoint" };
-const char *const kind_names[KIND_COUNT] = {
-	NULL, "young", "mixed", "cycle", "degenerated", "full"
+const char *const event_type_names[EVENT_TYPE_COUNT] = {
+	[EVENT_PAUSE] = "pause",
+	[EVENT_CONCURRENT] = "concurrent",
+	[EVENT_STALL] = "stall",
+	[EVENT_SAFEPOINT] = "safepoint",
 };
-const char *const collector_names[COLLECTOR_COUNT] = {
-	NULL,  "serial",     "parnew",  "cms",    "parallel", "g1",
-	"zgc", "shenandoah", "epsilon", "openj9", "graal",    "mixed",
+const char *const space_names[SPACE_COUNT] = {
+	[SPACE_HEAP] = "heap",           [SPACE_YOUNG] = "young",       [SPACE_OLD] = "old",
+	[SPACE_METASPACE] = "metaspace", [SPACE_SURVIVOR] = "survivor",
 };
 
 void event_reset(struct event *event, enum event_type type)
@@ -30,6 +26,7 @@ void event_reset(struct event *event, enum event_type type)
 	event->line = UNKNOWN;
 	event->meaning = (struct meaning){ 0 };
 	event->type = (uint8_t)type;
+	event->is_outside_window = false;
 	event->phase_count = 0;
 	event->ages_seen = 0;
 }
@@ -53,9 +50,10 @@ void event_set_age(struct event *event, int64_t age, int64_t bytes)
 void event_absorb(struct event *outer, const struct event *inner)
 {
 	meaning_add(&outer->meaning, inner->meaning);
-	for (int field = F_HEAP_BEFORE; field < ROW_FIELD_COUNT; field++) {
-		outer->value[field] = value_or(outer->value[field], inner->value[field]);
-	}
+#define X(id, name, unit) \
+	outer->value[F_##id] = value_or(outer->value[F_##id], inner->value[F_##id]);
+	DETAIL_FIELDS(X)
+#undef X
 	for (size_t i = 0; i < inner->phase_count; i++) {
 		event_add_phase(outer, inner->phases[i].name, inner->phases[i].duration_ns);
 	}

@@ -12,92 +12,22 @@ enum event_type {
 	EVENT_SAFEPOINT,
 	EVENT_SAMPLE,
 	EVENT_NOTICE,
+	EVENT_TYPE_COUNT
 };
-enum { EVENT_ROW_TYPES = EVENT_SAMPLE };
-
-/* When the parts of one record disagree, the later kind in this list holds. */
-enum kind {
-	KIND_NONE,
-	KIND_YOUNG,
-	KIND_MIXED,
-	KIND_CYCLE,
-	KIND_DEGENERATED,
-	KIND_FULL,
-	KIND_COUNT
-};
-
-/* Likewise: DefNew and ParNew also serve CMS. */
-enum collector {
-	COLLECTOR_NONE,
-	COLLECTOR_SERIAL,
-	COLLECTOR_PARNEW,
-	COLLECTOR_CMS,
-	COLLECTOR_PARALLEL,
-	COLLECTOR_G1,
-	COLLECTOR_ZGC,
-	COLLECTOR_SHENANDOAH,
-	COLLECTOR_EPSILON,
-	COLLECTOR_OPENJ9,
-	COLLECTOR_GRAAL,
-	COLLECTOR_MIXED,
-	COLLECTOR_COUNT,
-};
-
-/* Facts about an event. A run keeps count of those before MARK_INCIDENTS. */
-#define INCIDENT_MARKS(X) \
-	X(EVACUATION_FAILURE, "evacuation-failure") \
-	X(PROMOTION_FAILURE, "promotion-failure") \
-	X(CONCURRENT_MODE_FAILURE, "concurrent-mode-failure") \
-	X(EXPLICIT, "explicit") \
-	X(HUMONGOUS, "humongous") \
-	X(METASPACE, "metaspace") \
-	X(GC_LOCKER, "gc-locker") \
-	X(OUT_OF_MEMORY, "out-of-memory") \
-	X(DEGENERATED, "degenerated") \
-	X(FORCED_FULL, "forced-full") \
-	X(EXHAUSTED, "exhausted") \
-	X(LONG, "long") \
-	X(STARVED, "starved") \
-	X(HIGH_SYS, "high-sys") \
-	X(SLOW_TO_REACH, "slow-to-reach") \
-	X(NOT_GC, "not-gc") \
-	X(ALLOCATION_STALL, "allocation-stall") \
-	X(EARLY_PROMOTION, "early-promotion") \
-	X(UNFINISHED, "unfinished") \
-	X(LIVE_READING, "live-reading")
-#define READING_MARKS(X) \
-	X(CYCLE, "cycle") \
-	X(SHOWS_LIVE_SET, "shows-live-set") \
-	X(ENDS_OLD_CYCLE, "ends-old-cycle") \
-	X(YOUNG_ONLY, "young-only") \
-	X(OLD_ONLY, "old-only") \
-	X(HOLDS_PAUSE, "holds-pause") \
-	X(INSIDE_PAUSE, "inside-pause") \
-	X(GC_OPERATION, "gc-operation") \
-	X(OWN_TIMES, "own-times") \
-	X(COMMITTED_METASPACE, "committed-metaspace") \
-	X(REPEATS_SIZES, "repeats-sizes") \
-	X(COARSE_SIZES, "coarse-sizes")
-
-#define X(id, name) MARK_##id,
-enum mark {
-	INCIDENT_MARKS(X) MARK_INCIDENTS,
-	MARK_BEFORE_READING = MARK_INCIDENTS - 1,
-	READING_MARKS(X) MARK_COUNT
-};
-#undef X
-#define MARK(id) (UINT32_C(1) << MARK_##id)
-#define INCIDENT_BITS ((UINT32_C(1) << MARK_INCIDENTS) - 1)
+/* NULL for the types that are not rows. */
+extern const char *const event_type_names[EVENT_TYPE_COUNT];
 
 /* A field's name is its capture in a grammar; with its unit's suffix, it is its key in a row. */
-#define ROW_FIELDS(X) \
+#define START_FIELDS(X) \
 	X(TIME, "time", UNIT_DATE) \
 	X(UPTIME, "uptime", UNIT_S) \
-	X(GC_ID, "gc_id", UNIT_COUNT) \
+	X(GC_ID, "gc_id", UNIT_COUNT)
+#define TIMING_FIELDS(X) \
 	X(DURATION, "duration", UNIT_MS) \
 	X(USER, "user", UNIT_S) \
 	X(SYS, "sys", UNIT_S) \
-	X(REAL, "real", UNIT_S) \
+	X(REAL, "real", UNIT_S)
+#define DETAIL_FIELDS(X) \
 	X(HEAP_BEFORE, "heap_before", UNIT_BYTES) \
 	X(HEAP_AFTER, "heap_after", UNIT_BYTES) \
 	X(HEAP_CAPACITY, "heap_capacity", UNIT_BYTES) \
@@ -118,9 +48,11 @@ enum mark {
 	X(WORKERS, "workers", UNIT_COUNT) \
 	X(TENURING_THRESHOLD, "tenuring_threshold", UNIT_COUNT) \
 	X(REACH, "time_to_safepoint", UNIT_MS)
+#define ROW_FIELDS(X) START_FIELDS(X) TIMING_FIELDS(X) DETAIL_FIELDS(X)
 /* Steps on the way to the fields above. */
 #define WORKING_FIELDS(X) \
 	X(AT, "", UNIT_S) \
+	X(PLACE, "", UNIT_S) \
 	X(ZONE, "", UNIT_S) \
 	X(WRAPPER_TIME, "", UNIT_DATE) \
 	X(BEYOND_PAUSES, "", UNIT_MS) \
@@ -162,29 +94,45 @@ enum mark {
 	X(PAUSE_GOAL, "pause_goal", UNIT_MS)
 
 #define X(id, name, unit) F_##id,
-enum field {
-	ROW_FIELDS(X) WORKING_FIELDS(X) TOKEN_FIELDS(X) FIELD_COUNT,
-	ROW_FIELD_COUNT = F_AT,
-	EVENT_FIELD_COUNT = F_BEFORE,
+enum field { ROW_FIELDS(X) WORKING_FIELDS(X) TOKEN_FIELDS(X) FIELD_COUNT };
+#undef X
+#define X(id, name, unit) 1,
+enum {
+	ROW_FIELD_COUNT = sizeof(char[]){ ROW_FIELDS(X) },
+	EVENT_FIELD_COUNT = sizeof(char[]){ ROW_FIELDS(X) WORKING_FIELDS(X) },
 };
 #undef X
+_Static_assert(FIELD_COUNT <= UINT8_MAX, "the lexer keeps a field in a byte");
 
 struct field_info {
 	const char *name;
 	enum unit unit;
 };
-
 extern const struct field_info fields[FIELD_COUNT];
-extern const char *const event_type_names[EVENT_ROW_TYPES];
-extern const char *const kind_names[KIND_COUNT];
-extern const char *const collector_names[COLLECTOR_COUNT];
-extern const char *const mark_names[MARK_COUNT];
+
+enum space { SPACE_HEAP, SPACE_YOUNG, SPACE_OLD, SPACE_METASPACE, SPACE_SURVIVOR, SPACE_COUNT };
+enum side { SIDE_BEFORE, SIDE_AFTER, SIDE_CAPACITY, SIDE_COUNT };
+extern const char *const space_names[SPACE_COUNT];
+
+/* FIELD_COUNT for the survivor space, which only serves to correct the others. */
+static inline enum field space_field(enum space space, enum side side)
+{
+	static const uint8_t table[SPACE_COUNT][SIDE_COUNT] = {
+		[SPACE_HEAP] = { F_HEAP_BEFORE, F_HEAP_AFTER, F_HEAP_CAPACITY },
+		[SPACE_YOUNG] = { F_YOUNG_BEFORE, F_YOUNG_AFTER, F_YOUNG_CAPACITY },
+		[SPACE_OLD] = { F_OLD_BEFORE, F_OLD_AFTER, F_OLD_CAPACITY },
+		[SPACE_METASPACE] = { F_METASPACE_BEFORE, F_METASPACE_AFTER, F_METASPACE_CAPACITY },
+		[SPACE_SURVIVOR] = { FIELD_COUNT, FIELD_COUNT, FIELD_COUNT },
+	};
+	return table[space][side];
+}
 
 enum { EVENT_PHASES = 24, EVENT_AGES = 16 };
 
 /* F_TIME, F_UPTIME and F_AT are the event's start. F_AT is on the run's own clock: uptime where
- * the log has it. F_BEYOND_PAUSES is the part of a safepoint that no other figure covers. F_CPU_DUE
- * is the least CPU time that a pause of this length uses when it has the processors it wants. */
+ * the log has it. F_PLACE is where it goes in the run's series, which never runs backward.
+ * F_BEYOND_PAUSES is the part of a safepoint that no other figure covers. F_CPU_DUE is the least
+ * CPU time that a pause of this length uses when it has the processors it wants. */
 struct event {
 	int64_t value[EVENT_FIELD_COUNT];
 	struct name *name, *cause, *file;
@@ -192,6 +140,7 @@ struct event {
 	int64_t line;
 	struct meaning meaning;
 	uint8_t type;
+	bool is_outside_window;
 	uint8_t phase_count;
 	uint16_t ages_seen; /* a bit for each entry of age_bytes that is set */
 	struct {
@@ -207,16 +156,19 @@ void event_set_age(struct event *event, int64_t age, int64_t bytes);
 /* Takes over the meaning of a pause that ran inside `outer`, and the fields that `outer` lacks. */
 void event_absorb(struct event *outer, const struct event *inner);
 
-static inline void meaning_add(struct meaning *meaning, struct meaning more)
+static inline bool event_has(const struct event *event, uint64_t any_marks)
 {
-	meaning->marks |= more.marks;
-	meaning->kind = more.kind > meaning->kind ? more.kind : meaning->kind;
-	meaning->collector = more.collector > meaning->collector ? more.collector : meaning->collector;
+	return (event->meaning.marks & any_marks) != 0;
 }
 
-static inline bool event_has(const struct event *event, uint32_t marks)
+static inline bool event_hints(const struct event *event, uint32_t any_hints)
 {
-	return (event->meaning.marks & marks) != 0;
+	return (event->meaning.hints & any_hints) != 0;
+}
+
+static inline bool event_is_row(const struct event *event)
+{
+	return event_type_names[event->type] != NULL;
 }
 
 static inline int64_t event_end(const struct event *event)
@@ -224,10 +176,10 @@ static inline int64_t event_end(const struct event *event)
 	return value_plus(event->value[F_AT], value_or(event->value[F_DURATION], 0));
 }
 
-/* The most that a space held; `before` is its field for the size before. */
-static inline int64_t event_peak(const int64_t *value, enum field before)
+/* The most that a space held. */
+static inline int64_t event_peak(const int64_t *value, enum space space)
 {
-	return value_max(value[before], value[before + 1]);
+	return value_max(value[space_field(space, SIDE_BEFORE)], value[space_field(space, SIDE_AFTER)]);
 }
 
 /* False if only the heap as a whole has figures, which spares the work on its parts. */
@@ -236,11 +188,5 @@ static inline bool event_has_spaces(const int64_t *value)
 	return known(value[F_YOUNG_AFTER]) || known(value[F_OLD_AFTER]) ||
 	       known(value[F_METASPACE_AFTER]) || known(value[F_HUMONGOUS_AFTER]) ||
 	       known(value[F_PROMOTED]);
-}
-
-/* ZGC and Shenandoah free memory while the application runs. */
-static inline bool collector_is_concurrent(int64_t collector)
-{
-	return collector == COLLECTOR_ZGC || collector == COLLECTOR_SHENANDOAH;
 }
 #endif

@@ -19,6 +19,16 @@ void input_counts_add_unread(struct input_counts *counts, const char *file, int6
 	free(printable);
 }
 
+bool input_counts_show(const struct input_counts *counts, const struct unread_line *line)
+{
+	for (size_t i = 0; i < counts->unread_shown; i++) {
+		if (counts->unread[i].line == line->line && text_same(counts->unread[i].file, line->file)) {
+			return true;
+		}
+	}
+	return false;
+}
+
 void input_counts_merge(struct input_counts *into, const struct input_counts *from)
 {
 	into->files = value_sum(into->files, from->files);

@@ -18,5 +18,7 @@ struct input_counts {
 
 void input_counts_add_unread(struct input_counts *counts, const char *file, int64_t line,
                              struct span text);
+/* True if the line is among those that are shown. */
+bool input_counts_show(const struct input_counts *counts, const struct unread_line *line);
 void input_counts_merge(struct input_counts *into, const struct input_counts *from);
 #endif

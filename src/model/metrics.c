@@ -2,106 +2,123 @@
 
 #include "base/memory.h"
 
-#define X(id, name, unit, help) { name, unit, help },
-const struct metric metrics[METRIC_COUNT] = { METRICS(X) };
-#undef X
-
-/* The metrics that are a value of the run as it stands. */
-static const struct {
-	enum metric_id metric;
-	enum run_value value;
-} direct[] = {
-	{ METRIC_DURATION, R_SPAN },
-	{ METRIC_LONGEST_STOP, R_LONGEST_STOP },
-	{ METRIC_REACH_TOTAL, R_REACH_TOTAL },
-	{ METRIC_REACH_MAX, R_REACH_MAX },
-	{ METRIC_BEYOND_TOTAL, R_BEYOND_TOTAL },
-	{ METRIC_CYCLES, R_CYCLES },
-	{ METRIC_ALLOCATED, R_ALLOCATED },
-	{ METRIC_PROMOTED, R_PROMOTED },
-	{ METRIC_HEAP_USED, R_HEAP_PEAK },
-	{ METRIC_HEAP_COMMITTED, R_HEAP_CAPACITY },
-	{ METRIC_HEAP_AFTER_GC, R_HEAP_MOST_AFTER },
-	{ METRIC_HEAP_LAST, R_HEAP_LAST },
-	{ METRIC_HEAP_LAST_COMMITTED, R_HEAP_LAST_CAPACITY },
-	{ METRIC_HUMONGOUS, R_HUMONGOUS_PEAK },
-	{ METRIC_YOUNG_USED, R_YOUNG_PEAK },
-	{ METRIC_YOUNG_COMMITTED, R_YOUNG_CAPACITY },
-	{ METRIC_OLD_USED, R_OLD_PEAK },
-	{ METRIC_OLD_COMMITTED, R_OLD_CAPACITY },
-	{ METRIC_LIVE_MIN, R_LIVE_MIN },
-	{ METRIC_LIVE_MAX, R_LIVE_MAX },
-	{ METRIC_LIVE_LAST, R_LIVE_LAST },
-	{ METRIC_METASPACE_USED, R_METASPACE_PEAK },
-	{ METRIC_METASPACE_COMMITTED, R_METASPACE_CAPACITY },
-	{ METRIC_USER, R_USER },
-	{ METRIC_SYS, R_SYS },
-	{ METRIC_REAL, R_REAL },
-	{ METRIC_WORKERS_MIN, R_WORKERS_MIN },
-	{ METRIC_WORKERS_MAX, R_WORKERS_MAX },
-	{ METRIC_THRESHOLD_MIN, R_THRESHOLD_MIN },
-	{ METRIC_THRESHOLD_MAX, R_THRESHOLD_MAX },
-	{ METRIC_HEAP_MAX, R_HEAP_MAX },
-	{ METRIC_HEAP_INITIAL, R_HEAP_INITIAL },
-	{ METRIC_REGION_SIZE, R_REGION_SIZE },
-	{ METRIC_CPUS, R_CPUS },
-	{ METRIC_PARALLEL_WORKERS, R_PARALLEL_WORKERS },
-	{ METRIC_PAUSE_GOAL, R_PAUSE_GOAL },
+const struct subject_info subjects[SUBJECT_COUNT] = {
+	[ABOUT_CLOCK] = { .needs_clock = true, .needs_only_pauses = true },
+	[ABOUT_TIMED_PAUSES] = { .needs_clock = true, .needs_only_pauses = true, true, W_PAUSES },
+	[ABOUT_PAUSES] = { .needs_only_pauses = true, true, W_PAUSES },
+	[ABOUT_SAFEPOINTS] = { .needs_safepoints = true, .has_offenders = true, W_REACH },
+	[ABOUT_REACH] = { .needs_safepoints = true, .has_offenders = true, W_REACH },
+	[ABOUT_OTHER_SAFEPOINTS] = { .needs_safepoints = true, .has_offenders = true, W_SAFEPOINTS },
+	[ABOUT_STALLS] = { .needs_only_pauses = true, true, W_STALLS },
+	[ABOUT_RATE] = { .needs_clock = true },
 };
 
-int metric_of_kind(enum kind kind)
-{
-	return METRIC_PAUSES_COUNT + (int)kind * STATISTIC_COUNT;
-}
+#define COMPUTED 0
+#define TOTAL(member) offsetof(struct run, totals.member)
+#define SETTING(member) offsetof(struct run, settings.member)
+#define X(id, name, unit, subject, offset, help) { name, unit, subject, help, offset },
+#define MEMBER(statistic, suffix, unit, words, per_mille, id, path, subject, kind, what) \
+	{ path suffix,           unit,      subject, words what,         0, \
+	  STATISTIC_##statistic, per_mille, kind,    METRIC_##id##_COUNT },
+#define GROUP(...) STATISTICS(MEMBER, __VA_ARGS__)
+const struct metric metrics[METRIC_COUNT] = { METRICS(X, GROUP) };
 
-int metric_group(int id)
+int metric_of_pauses(enum kind kind, enum statistic statistic)
 {
-	int first = id >= METRIC_STALLS_COUNT ? METRIC_STALLS_COUNT : METRIC_PAUSES_COUNT;
-	int last = id >= METRIC_STALLS_COUNT ? METRIC_STALLS_MAX : METRIC_SAFEPOINTS_MAX;
-	return id >= first && id <= last ? id - (id - first) % STATISTIC_COUNT : -1;
-}
-
-static void compute_totals(const struct histogram *histogram, double *group)
-{
-	group[STATISTIC(COUNT)] = (double)histogram->count;
-	group[STATISTIC(TOTAL)] = (double)histogram->total_ns;
-}
-
-static void compute_spread(const struct histogram *histogram, double *group)
-{
-	static const int per_mille[] = { 500, 900, 950, 990, 999 };
-	if (!histogram->count) {
-		return;
+	int id = 0;
+	while (metrics[id].subject != ABOUT_PAUSES || metrics[id].kind != kind ||
+	       metrics[id].statistic != statistic) {
+		id++;
 	}
-	struct ranking ranking = histogram_rank(histogram);
-	group[STATISTIC(MIN)] = (double)histogram->min_ns;
-	group[STATISTIC(MEAN)] = round((double)histogram->total_ns / (double)histogram->count);
-	group[STATISTIC(MAX)] = (double)histogram->max_ns;
-	for (size_t i = 0; i < COUNT_OF(per_mille); i++) {
-		group[STATISTIC(P50) + i] =
-		    real_of(ranking_at(&ranking, nearest_rank(histogram->count, per_mille[i])));
+	return id;
+}
+
+/* The durations behind a group of metrics; NULL where the log does not show them. */
+static const struct histogram *durations_of(const struct run *run, const struct metric *metric,
+                                            const struct histogram *all_pauses)
+{
+	const struct totals *totals = &run->totals;
+	if (metric->subject == ABOUT_SAFEPOINTS) {
+		return run_has(run, TRAIT_SAFEPOINTS) ? &totals->histograms[D_SAFEPOINTS] : NULL;
+	}
+	if (metric->subject == ABOUT_STALLS) {
+		return run_has(run, TRAIT_STALLS) ? &totals->histograms[D_STALLS] : NULL;
+	}
+	if (!run_shows_pauses(run)) {
+		return NULL;
+	}
+	return metric->kind ? totals_pauses(totals, metric->kind) : all_pauses;
+}
+
+/* Without a ranking, only the count and the total. */
+static double statistic_of(const struct histogram *histogram, const struct ranking *ranking,
+                           const struct metric *metric)
+{
+	if (metric->statistic == STATISTIC_COUNT || metric->statistic == STATISTIC_TOTAL) {
+		return (double)(metric->statistic == STATISTIC_COUNT ? histogram->count
+		                                                     : histogram->total_ns);
+	}
+	if (!histogram->count || !ranking) {
+		return NAN;
+	}
+	switch (metric->statistic) {
+	case STATISTIC_MIN:
+		return (double)histogram->min_ns;
+	case STATISTIC_MEAN:
+		return round((double)histogram->total_ns / (double)histogram->count);
+	case STATISTIC_MAX:
+		return (double)histogram->max_ns;
+	default:
+		return real_of(ranking_at(ranking, nearest_rank(histogram->count, metric->per_mille)));
+	}
+}
+
+static void compute_from_table(const struct run *run, const struct histogram *all_pauses,
+                               bool with_spread, double *figure)
+{
+	struct ranking ranking = { 0 };
+	for (size_t id = 0; id < METRIC_COUNT; id++) {
+		const struct metric *metric = &metrics[id];
+		const struct histogram *durations =
+		    metric->statistic ? durations_of(run, metric, all_pauses) : NULL;
+		figure[id] = NAN;
+		if (metric->offset) {
+			figure[id] = real_of(member_value(run, &(struct member){ .offset = metric->offset }));
+		} else if (durations) {
+			if (with_spread && durations->count && ranking.histogram != durations) {
+				free(ranking.buckets);
+				ranking = histogram_rank(durations);
+			}
+			figure[id] = statistic_of(durations, with_spread ? &ranking : NULL, metric);
+		}
 	}
 	free(ranking.buckets);
+	figure[METRIC_REGION_SIZE] = real_of(settings_region_size(&run->settings));
 }
 
 static void compute_throughput(const struct run *run, double *figure)
 {
-	const int64_t *value = run->value;
-	double span = real_of(value_minus(value[R_SPAN], value_or(value[R_UNMEASURED_SPAN], 0)));
-	double paused = (double)run_pause_total(run) - (double)value_or(value[R_UNMEASURED_PAUSES], 0);
+	static const enum metric_id worst[STOP_WINDOWS] = { METRIC_WORST_1S, METRIC_WORST_10S,
+		                                                METRIC_WORST_60S };
+	const struct totals *totals = &run->totals;
+	double span = real_of(value_minus(totals->span, value_or(totals->unmeasured_span, 0)));
+	double paused =
+	    (double)totals_pause_time(totals) - (double)value_or(totals->unmeasured_pauses, 0);
 	/* A log of one pause shows no running time; one with more pause than time has a false clock. */
-	bool measurable =
-	    span > paused + MILLISECOND || (span > 0 && paused < span * 1.1 &&
-	                                    (run_pause_count(run) > 1 || run_has(run, TRAIT_CLIPPED)));
+	bool measurable = span > paused + MILLISECOND ||
+	                  (span > 0 && paused < span * 1.1 &&
+	                   (totals_pause_count(totals) > 1 || run_has(run, TRAIT_CLIPPED)));
 	if (!measurable) {
 		return;
 	}
 	figure[METRIC_PAUSED] = 100 * fmin(1, paused / span);
 	figure[METRIC_THROUGHPUT] = 100 - figure[METRIC_PAUSED];
-	for (size_t i = 0; i < COUNT_OF(stop_window_ns); i++) {
+	int64_t most[STOP_WINDOWS];
+	stop_windows_measure(&totals->pause_windows, most);
+	for (size_t i = 0; i < STOP_WINDOWS; i++) {
 		double window = (double)stop_window_ns[i];
-		int64_t most = paused > 0 ? value[R_PAUSED_1S + i] : 0;
-		figure[METRIC_WORST_1S + i] = span >= window ? 100 * (1 - real_of(most) / window) : NAN;
+		figure[worst[i]] =
+		    span >= window ? 100 * (1 - real_of(paused > 0 ? most[i] : 0) / window) : NAN;
 	}
 }
 
@@ -112,48 +129,36 @@ static double per_second(int64_t bytes, int64_t ns)
 
 void figures_compute_totals(const struct run *run, struct figures *figures)
 {
-	double *figure = figures->value;
-	for (size_t i = 0; i < METRIC_COUNT; i++) {
-		figure[i] = NAN;
-	}
-	for (size_t i = 0; i < COUNT_OF(direct); i++) {
-		figure[direct[i].metric] = real_of(run->value[direct[i].value]);
-	}
-	if (run_shows_pauses(run)) {
-		figure[METRIC_PAUSES_COUNT] = (double)run_pause_count(run);
-		figure[METRIC_PAUSES_TOTAL] = (double)run_pause_total(run);
-		for (enum kind kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
-			compute_totals(&run->histograms[kind], &figure[metric_of_kind(kind)]);
-		}
-	}
-	if (run_has(run, TRAIT_SAFEPOINTS)) {
-		compute_totals(&run->histograms[D_SAFEPOINTS], &figure[METRIC_SAFEPOINTS_COUNT]);
-	}
-	if (run_has(run, TRAIT_STALLS)) {
-		compute_totals(&run->histograms[D_STALLS], &figure[METRIC_STALLS_COUNT]);
-	}
+	const struct histogram all = { .count = totals_pause_count(&run->totals),
+		                           .total_ns = totals_pause_time(&run->totals) };
+	compute_from_table(run, &all, false, figures->value);
 }
 
 void figures_compute(const struct run *run, struct figures *figures)
 {
+	const struct totals *totals = &run->totals;
+	*figures = (struct figures){
+		.period = { totals->begin, totals->end, totals->span, totals->begin_time, totals->end_time,
+		            run->continuity.first_zone, run_has(run, TRAIT_UPTIME),
+		            run_has(run, TRAIT_WRAPPER_TIME) },
+		.collector = run_collector(run),
+		.version = run->settings.version,
+		.allocation_quality = (enum quality)value_max(totals->allocation_quality, 0),
+		.promotion_quality = (enum quality)value_max(totals->promotion_quality, 0),
+		.missing_ids = totals->missing_ids,
+		.gaps = value_or(totals->gaps, 0),
+		.is_complete = run_is_complete(run),
+	};
 	double *figure = figures->value;
-	figures_compute_totals(run, figures);
-	struct histogram all = run_all_pauses(run);
-	compute_spread(&all, &figure[METRIC_PAUSES_COUNT]);
+	struct histogram all = totals_all_pauses(totals);
+	compute_from_table(run, &all, true, figure);
 	histogram_free(&all);
-	for (enum kind kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
-		compute_spread(&run->histograms[kind], &figure[metric_of_kind(kind)]);
-	}
-	compute_spread(&run->histograms[D_SAFEPOINTS], &figure[METRIC_SAFEPOINTS_COUNT]);
-	compute_spread(&run->histograms[D_STALLS], &figure[METRIC_STALLS_COUNT]);
 	if (run_shows_pauses(run)) {
 		compute_throughput(run, figure);
 	}
-	figure[METRIC_ALLOCATION_RATE] =
-	    per_second(run->value[R_TIMED_ALLOCATED], run->value[R_ALLOCATION_SPAN]);
+	figure[METRIC_ALLOCATION_RATE] = per_second(totals->timed_allocated, totals->allocation_span);
 	figure[METRIC_PROMOTION_RATE] = per_second(
-	    run->value[R_PROMOTED],
-	    value_minus(run->value[R_SPAN], value_or(run->value[R_SPAN_WITHOUT_PROMOTION], 0)));
+	    totals->promoted, value_minus(totals->span, value_or(totals->span_without_promotion, 0)));
 }
 
 struct quantity_text figure_text(const struct figures *figures, int id)

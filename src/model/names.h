@@ -2,13 +2,7 @@
 #ifndef NAMES_H
 #define NAMES_H
 #include "base/map.h"
-
-/* What a grammar rule or a name says about an event. */
-struct meaning {
-	uint32_t marks;    /* bits of enum mark */
-	uint8_t kind;      /* enum kind */
-	uint8_t collector; /* enum collector */
-};
+#include "model/meaning.h"
 
 struct name {
 	char *text; /* printable */

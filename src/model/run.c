@@ -2,49 +2,74 @@
 
 #include "base/memory.h"
 
-#define X(id, key, merge) key,
-const char *const run_value_keys[RUN_VALUE_COUNT] = { RUN_VALUES(X) };
+#define X(name, key, merge) { key, offsetof(struct continuity, name), merge },
+const struct member continuity_members[] = { CONTINUITY(X){ 0 } };
 #undef X
-
-#define X(id, key, merge) merge,
-static const enum merge merges[RUN_VALUE_COUNT] = { RUN_VALUES(X) };
-#undef X
-
-const char *const quality_names[QUALITY_COUNT] = { "measured", "estimate", "lower-bound" };
-const int64_t stop_window_ns[3] = { SECOND, 10 * SECOND, 60 * SECOND };
 
 struct run *run_new(size_t series_points)
 {
 	struct run *run = memory_zeroed(1, sizeof *run);
-	values_forget(run->value, RUN_VALUE_COUNT);
-	values_forget(run->age_bytes, EVENT_AGES);
-	run->value[R_TRAITS] = 0;
-	run->value[R_COLLECTOR] = COLLECTOR_NONE;
-	series_start(&run->series, series_points);
+	members_forget(&run->continuity, continuity_members);
+	run->continuity.traits = 0;
+	settings_start(&run->settings);
+	totals_start(&run->totals, series_points);
 	return run;
+}
+
+static struct totals *copy_part(const struct totals *part)
+{
+	struct totals *copy = part ? memory_zeroed(1, sizeof *copy) : NULL;
+	if (copy) {
+		totals_copy(copy, part);
+	}
+	return copy;
+}
+
+struct run *run_copy(const struct run *run)
+{
+	struct run *copy = memory_zeroed(1, sizeof *copy);
+	*copy = *run;
+	totals_copy(&copy->totals, &run->totals);
+	const struct edges *edges = run->edges;
+	if (edges) {
+		copy->edges = memory_zeroed(1, sizeof *edges);
+		*copy->edges = (struct edges){ .head = kept_lines_copy(&edges->head, 0),
+			                           .tail = kept_lines_copy(&edges->tail, 0),
+			                           .first_line = kept_lines_copy(&edges->first_line, 0),
+			                           .torn_line = kept_lines_copy(&edges->torn_line, 0),
+			                           .head_weight = edges->head_weight,
+			                           .holds_pause = edges->holds_pause,
+			                           .ends_with_rotation = edges->ends_with_rotation,
+			                           .opening = copy_part(edges->opening),
+			                           .closing = copy_part(edges->closing),
+			                           .inner = copy_part(edges->inner) };
+	}
+	return copy;
+}
+
+static void free_edges(struct run *run)
+{
+	struct edges *edges = run->edges;
+	if (edges) {
+		kept_lines_free(&edges->head);
+		kept_lines_free(&edges->tail);
+		kept_lines_free(&edges->first_line);
+		kept_lines_free(&edges->torn_line);
+		totals_discard(&edges->opening);
+		totals_discard(&edges->closing);
+		totals_discard(&edges->inner);
+		free(edges);
+		run->edges = NULL;
+	}
 }
 
 void run_free(struct run *run)
 {
-	if (!run) {
-		return;
+	if (run) {
+		free_edges(run);
+		totals_free(&run->totals);
+		free(run);
 	}
-	for (size_t i = 0; i < DISTRIBUTION_COUNT; i++) {
-		histogram_free(&run->histograms[i]);
-	}
-	for (size_t i = 0; i < TABLE_COUNT; i++) {
-		free(run->tables[i].rows);
-	}
-	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
-		free(run->worst[i].snapshots);
-	}
-	for (size_t i = 0; i < MARK_INCIDENTS; i++) {
-		free(run->marked[i]);
-	}
-	free(run->series.points);
-	free(run->live.points);
-	names_free(&run->threads);
-	free(run);
 }
 
 void run_list_add(struct run_list *list, struct run *run)
@@ -61,250 +86,63 @@ void run_list_free(struct run_list *list)
 	*list = (struct run_list){ 0 };
 }
 
-/* Folds one reading into a value of the run, in the way that the table gives for that value. */
-#define TAKE(id, reading) (run->value[id] = value_merge(merges[id], run->value[id], reading))
-
-static void add_sizes(struct run *run, const int64_t *value)
+/* Without a pause or the JVM's start to show that pauses are logged, an unnamed safepoint may be
+ * a collection. */
+static bool safepoints_may_be_pauses(const struct run *run)
 {
-	TAKE(R_HEAP_PEAK, value_max(event_peak(value, F_HEAP_BEFORE), value[F_HEAP_USED]));
-	TAKE(R_HEAP_MOST_AFTER, value[F_HEAP_AFTER]);
-	TAKE(R_HEAP_LAST, value_or(value[F_HEAP_AFTER], value[F_HEAP_USED]));
-	TAKE(R_HEAP_CAPACITY, value[F_HEAP_CAPACITY]);
-	TAKE(R_HEAP_LAST_CAPACITY, value[F_HEAP_CAPACITY]);
-	TAKE(R_ALLOCATED, value[F_ALLOCATED]);
-	if (event_has_spaces(value)) {
-		TAKE(R_YOUNG_PEAK, event_peak(value, F_YOUNG_BEFORE));
-		TAKE(R_YOUNG_CAPACITY, value[F_YOUNG_CAPACITY]);
-		TAKE(R_OLD_PEAK, event_peak(value, F_OLD_BEFORE));
-		TAKE(R_OLD_CAPACITY, value[F_OLD_CAPACITY]);
-		TAKE(R_METASPACE_PEAK, event_peak(value, F_METASPACE_BEFORE));
-		TAKE(R_METASPACE_CAPACITY, value[F_METASPACE_CAPACITY]);
-		TAKE(R_HUMONGOUS_PEAK, event_peak(value, F_HUMONGOUS_BEFORE));
-		TAKE(R_PROMOTED, value[F_PROMOTED]);
-	}
-	if (known(value[F_ALLOCATION_SPAN])) {
-		TAKE(R_ALLOCATION_SPAN, value[F_ALLOCATION_SPAN]);
-		TAKE(R_TIMED_ALLOCATED, value[F_ALLOCATED]);
-	}
-	if (known(value[F_LIVE])) {
-		TAKE(R_LIVE_MIN, value[F_LIVE]);
-		TAKE(R_LIVE_MAX, value[F_LIVE]);
-		TAKE(R_LIVE_LAST, value[F_LIVE]);
-	}
+	return run_has(run, TRAIT_UNNAMED_SAFEPOINTS) && !run_has(run, TRAIT_JVM_START | TRAIT_PAUSES);
 }
 
-static void add_workings(struct run *run, const struct event *event)
+void run_settle(struct run *run)
 {
-	const int64_t *value = event->value;
-	if (known(value[F_WORKERS])) {
-		TAKE(R_WORKERS_MIN, value[F_WORKERS]);
-		TAKE(R_WORKERS_MAX, value[F_WORKERS]);
+	struct edges *edges = run->edges;
+	if (!edges || edges->inner ||
+	    (run_has(run, TRAIT_JVM_START) && !edges->opening && !edges->closing)) {
+		return;
 	}
-	if (known(value[F_TENURING_THRESHOLD])) {
-		TAKE(R_THRESHOLD_MIN, value[F_TENURING_THRESHOLD]);
-		TAKE(R_THRESHOLD_MAX, value[F_TENURING_THRESHOLD]);
-	}
-	if (event->ages_seen) {
-		TAKE(R_AGE_TABLES, 1);
-	}
-	for (unsigned ages = event->ages_seen; ages; ages &= ages - 1) {
-		int age = __builtin_ctz(ages);
-		run->age_bytes[age] = value_sum(run->age_bytes[age], event->age_bytes[age]);
-	}
-}
-
-static struct event_snapshot remember(struct run *run, const struct event *event, int64_t duration)
-{
-	struct event_snapshot snapshot = snapshot_of(event, duration);
-	if (event->thread.length) {
-		snapshot.thread = names_intern(&run->threads, event->thread)->text;
-	}
-	return snapshot;
-}
-
-static void rank(struct run *run, enum worst_list list, const struct event *event, int64_t duration)
-{
-	if (known(duration) && worst_admits(&run->worst[list], duration)) {
-		struct event_snapshot snapshot = remember(run, event, duration);
-		worst_add(&run->worst[list], &snapshot);
-	}
-}
-
-static void add_pause(struct run *run, const struct event *event)
-{
-	int64_t duration = event->value[F_DURATION];
-	histogram_add(&run->histograms[event->meaning.kind], duration);
-	rank(run, W_PAUSES, event, duration);
-	if (event->cause || event->name) {
-		tally_add(&run->tables[T_CAUSES], event->cause ? event->cause : event->name, duration);
-	}
-	for (size_t i = 0; i < event->phase_count; i++) {
-		tally_add(&run->tables[T_PAUSE_PHASES], event->phases[i].name,
-		          event->phases[i].duration_ns);
-	}
-	if (known(event->value[F_USER])) {
-		TAKE(R_USER, event->value[F_USER]);
-		TAKE(R_SYS, event->value[F_SYS]);
-		TAKE(R_REAL, event->value[F_REAL]);
-	}
-	if (known(event->value[F_CPU_DUE])) {
-		TAKE(R_JUDGED_PAUSES, 1);
-		TAKE(R_JUDGED_TIME, duration);
-		TAKE(R_JUDGED_CPU, value_plus(event->value[F_USER], event->value[F_SYS]));
-		TAKE(R_JUDGED_CPU_DUE, event->value[F_CPU_DUE]);
-	}
-}
-
-static void add_safepoint(struct run *run, const struct event *event)
-{
-	const int64_t *value = event->value;
-	histogram_add(&run->histograms[D_SAFEPOINTS], value[F_DURATION]);
-	TAKE(R_REACH_TOTAL, value[F_REACH]);
-	TAKE(R_REACH_MAX, value[F_REACH]);
-	TAKE(R_BEYOND_TOTAL, value[F_BEYOND_PAUSES]);
-	rank(run, W_REACH, event, value[F_REACH]);
-	rank(run, W_SAFEPOINTS, event, value[F_BEYOND_PAUSES]);
-}
-
-void run_add_occurrences(struct run *run, enum mark mark, const struct occurrences *seen)
-{
-	if (!run->marked[mark]) {
-		run->marked[mark] = memory_zeroed(1, sizeof *seen);
-	}
-	occurrences_merge(run->marked[mark], seen);
-	if (mark == MARK_LIVE_READING) {
-		run->marked[mark]->worst = seen->worst; /* a leak is at its worst last */
-	}
-}
-
-static void add_occurrence(struct run *run, enum mark mark, const struct event *event)
-{
-	int64_t cost = event->value[mark == MARK_SLOW_TO_REACH ? F_REACH : F_DURATION];
-	if (mark == MARK_NOT_GC) {
-		cost = event->value[F_BEYOND_PAUSES];
-	} else if (event->type == EVENT_CONCURRENT || mark == MARK_LIVE_READING) {
-		cost = UNKNOWN; /* nothing was stopped by it */
-	}
-	struct occurrences *seen = run->marked[mark];
-	if (seen && mark != MARK_LIVE_READING && cost <= seen->worst.value[SNAP_DURATION]) {
-		seen->count++;
-		seen->total_ns = value_sum(seen->total_ns, cost);
-	} else {
-		run_add_occurrences(run, mark,
-		                    &(struct occurrences){ 1, cost, remember(run, event, cost) });
-	}
-}
-
-void run_add_event(struct run *run, const struct event *event)
-{
-	static const enum table tables[] = {
-		[EVENT_CONCURRENT] = T_CONCURRENT,
-		[EVENT_STALL] = T_STALLS,
-		[EVENT_SAFEPOINT] = T_OPERATIONS,
-	};
-	int64_t duration = event->value[F_DURATION];
-	if (event->type == EVENT_PAUSE) {
-		add_pause(run, event);
-	} else if (event->type < EVENT_SAMPLE && event->name) {
-		tally_add(&run->tables[tables[event->type]], event->name, duration);
-	}
-	if (event->type == EVENT_SAFEPOINT) {
-		add_safepoint(run, event);
-	} else if (event->type == EVENT_STALL) {
-		rank(run, W_STALLS, event, duration);
-		if (event_has(event, MARK(ALLOCATION_STALL))) {
-			histogram_add(&run->histograms[D_STALLS], duration);
-		}
-	} else if (event->type != EVENT_NOTICE) {
-		add_sizes(run, event->value);
-		add_workings(run, event);
-	}
-	if (event_has(event, MARK(CYCLE))) {
-		TAKE(R_CYCLES, 1);
-	}
-	for (uint32_t marks = event->meaning.marks & INCIDENT_BITS; marks; marks &= marks - 1) {
-		add_occurrence(run, (enum mark)__builtin_ctz(marks), event);
-	}
-	if (step_takes(event)) {
-		series_add(&run->series, event);
-		if (known(event->value[F_LIVE])) {
-			trend_add(&run->live, (struct trend_point){ event_end(event), event->value[F_LIVE],
-			                                            event->meaning.kind == KIND_FULL });
+	edges->inner = totals_split(&run->totals);
+	totals_fold_at_once(&run->totals);
+	const struct totals *parts[] = { edges->opening, edges->inner, edges->closing };
+	for (size_t i = 0; i < COUNT_OF(parts); i++) {
+		if (parts[i]) {
+			totals_append(&run->totals, parts[i], run_collector(run));
 		}
 	}
-}
-
-static struct event_snapshot adopt(struct run *run, struct event_snapshot snapshot)
-{
-	if (snapshot.thread) {
-		snapshot.thread = names_intern(&run->threads, span_of(snapshot.thread))->text;
-	}
-	return snapshot;
-}
-
-static void merge(struct run *run, const struct run *from, const int64_t *values)
-{
-	for (size_t i = 0; i < RUN_VALUE_COUNT; i++) {
-		TAKE(i, values[i]);
-	}
-	for (size_t i = 0; i < DISTRIBUTION_COUNT; i++) {
-		histogram_merge(&run->histograms[i], &from->histograms[i]);
-	}
-	for (size_t i = 0; i < TABLE_COUNT; i++) {
-		for (size_t row = 0; row < from->tables[i].count; row++) {
-			tally_add_row(&run->tables[i], &from->tables[i].rows[row]);
-		}
-	}
-	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
-		for (size_t place = 0; place < from->worst[i].count; place++) {
-			struct event_snapshot snapshot = adopt(run, from->worst[i].snapshots[place]);
-			worst_add(&run->worst[i], &snapshot);
-		}
-	}
-	for (enum mark mark = 0; mark < MARK_INCIDENTS; mark++) {
-		if (from->marked[mark]) {
-			struct occurrences seen = *from->marked[mark];
-			seen.worst = adopt(run, seen.worst);
-			run_add_occurrences(run, mark, &seen);
-		}
-	}
-	for (size_t age = 0; age < EVENT_AGES; age++) {
-		run->age_bytes[age] = value_sum(run->age_bytes[age], from->age_bytes[age]);
+	if (safepoints_may_be_pauses(run)) {
+		totals_forget_other_safepoints(&run->totals);
 	}
 }
 
-void run_append(struct run *run, struct run *later)
+void run_unsettle(struct run *run)
 {
-	merge(run, later, later->value);
-	run->version = run->version ? run->version : later->version;
-	run->series.limit =
-	    run->series.limit > later->series.limit ? run->series.limit : later->series.limit;
-	for (size_t i = 0; i < later->series.count; i++) {
-		series_append(&run->series, &later->series.points[i], later->series.width_ns);
+	if (run->edges && run->edges->inner) {
+		totals_free(&run->totals);
+		run->totals = *run->edges->inner;
+		free(run->edges->inner);
+		run->edges->inner = NULL;
 	}
-	for (size_t i = 0; i < later->live.count; i++) {
-		trend_add(&run->live, later->live.points[i]);
-	}
-	run_free(later);
 }
 
-/* Adjusts a run's values so that they add up with those of other runs. */
-static void values_for_total(const struct run *run, int64_t *values)
+void run_drop_edges(struct run *run)
 {
-	memcpy(values, run->value, sizeof run->value);
-	for (size_t i = 0; i < COUNT_OF(stop_window_ns); i++) {
-		if (values[R_SPAN] < stop_window_ns[i]) {
-			values[R_PAUSED_1S + i] = UNKNOWN;
+	run_settle(run);
+	free_edges(run);
+}
+
+void run_shift(struct run *run, struct shift_by by)
+{
+	struct edges *edges = run->edges;
+	struct totals *parts[] = { &run->totals, edges->opening, edges->closing };
+	const struct kept_lines *lists[] = { &edges->head, &edges->tail, &edges->torn_line };
+	for (size_t i = 0; i < COUNT_OF(parts); i++) {
+		if (parts[i]) {
+			totals_shift(parts[i], by);
 		}
 	}
-	if (!known(values[R_PROMOTED])) {
-		values[R_SPAN_WITHOUT_PROMOTION] = values[R_SPAN];
-	}
-	if (!run_shows_pauses(run)) {
-		values[R_UNMEASURED_SPAN] = values[R_SPAN];
-		values[R_TRAITS] |= TRAIT_PAUSES_HIDDEN;
-	} else if (!known(values[R_SPAN])) {
-		values[R_UNMEASURED_PAUSES] = run_pause_total(run);
+	for (size_t i = 0; i < COUNT_OF(lists); i++) {
+		EACH_KEPT_LINE (line, lists[i]) {
+			line->number += by.lines;
+		}
 	}
 }
 
@@ -312,7 +150,7 @@ static int by_end_time(const void *left, const void *right)
 {
 	const struct run *a = *(const struct run *const *)left;
 	const struct run *b = *(const struct run *const *)right;
-	int order = value_compare(a->value[R_END_TIME], b->value[R_END_TIME]);
+	int order = value_compare(a->totals.end_time, b->totals.end_time);
 	return order ? order : value_compare(a->number, b->number);
 }
 
@@ -326,62 +164,33 @@ struct run *run_total(struct run *const *runs, size_t count)
 	memory_sort(in_order, count, sizeof(struct run *), by_end_time);
 	for (size_t i = 0; i < count; i++) {
 		const struct run *run = in_order[i];
-		int64_t values[RUN_VALUE_COUNT];
-		values_for_total(run, values);
-		int64_t collector = total->value[R_COLLECTOR];
-		if (collector && values[R_COLLECTOR] && collector != values[R_COLLECTOR]) {
-			values[R_COLLECTOR] = COLLECTOR_MIXED;
-		}
-		merge(total, run, values);
-		total->version = i == 0 || text_same(total->version, run->version) ? run->version : NULL;
+		struct continuity continuity = run->continuity;
+		continuity.traits &= ~TRAIT_UNNAMED_SAFEPOINTS;
+		continuity.traits |= (run_has_collected(run) ? TRAIT_COLLECTED : 0) |
+		                     (run_shows_pauses(run) ? 0 : TRAIT_PAUSES_HIDDEN);
+		members_merge(&total->continuity, &continuity, continuity_members);
+		settings_add_jvm(&total->settings, &run->settings, i == 0);
+		totals_add_run(&total->totals, &run->totals, run_shows_pauses(run));
 	}
 	free(in_order);
 	return total;
 }
 
-int64_t run_pause_count(const struct run *run)
+bool run_has_collected(const struct run *run)
 {
-	int64_t count = 0;
-	for (int kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
-		count += run->histograms[kind].count;
-	}
-	return count;
-}
-
-int64_t run_pause_total(const struct run *run)
-{
-	int64_t total = 0;
-	for (int kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
-		total = value_sum(total, run->histograms[kind].total_ns);
-	}
-	return total;
-}
-
-struct histogram run_all_pauses(const struct run *run)
-{
-	struct histogram all = { 0 };
-	for (int kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
-		histogram_merge(&all, &run->histograms[kind]);
-	}
-	return all;
+	return run_has(run, TRAIT_COLLECTED) || safepoints_may_be_pauses(run);
 }
 
 bool run_shows_pauses(const struct run *run)
 {
-	return run_has(run, TRAIT_PAUSES) || !run_has(run, TRAIT_COLLECTED);
+	return run_has(run, TRAIT_PAUSES) || !run_has_collected(run);
 }
 
 bool run_is_complete(const struct run *run)
 {
+	const struct totals *totals = &run->totals;
 	bool partly_hidden = run_has(run, TRAIT_PAUSES_HIDDEN) && run_has(run, TRAIT_PAUSES);
-	return !partly_hidden && run->value[R_MISSING_IDS] <= 0 && run->value[R_LOST] <= 0 &&
-	       run->value[R_GAPS] <= 0;
-}
-
-int64_t run_mean_age_bytes(const struct run *run, int age)
-{
-	int64_t tables = run->value[R_AGE_TABLES];
-	return tables > 0 && known(run->age_bytes[age]) ? run->age_bytes[age] / tables : UNKNOWN;
+	return !partly_hidden && totals->missing_ids <= 0 && totals->lost <= 0 && totals->gaps <= 0;
 }
 
 const char *run_title(const struct run *run)

@@ -18,22 +18,27 @@ bool step_takes(const struct event *event)
 
 static void add_sizes(int64_t *step, const int64_t *event)
 {
-	step[S_HEAP_PEAK] = value_max(step[S_HEAP_PEAK], event_peak(event, F_HEAP_BEFORE));
+	step[S_HEAP_PEAK] = value_max(step[S_HEAP_PEAK], event_peak(event, SPACE_HEAP));
 	step[S_HEAP_PEAK] = value_max(step[S_HEAP_PEAK], event[F_HEAP_USED]);
 	step[S_HEAP_AFTER] = value_or(event[F_HEAP_AFTER], step[S_HEAP_AFTER]);
 	step[S_HEAP_CAPACITY] = value_max(step[S_HEAP_CAPACITY], event[F_HEAP_CAPACITY]);
-	step[S_ALLOCATED] = value_sum(step[S_ALLOCATED], event[F_ALLOCATED]);
-	step[S_ALLOCATION_SPAN] = value_sum(step[S_ALLOCATION_SPAN], event[F_ALLOCATION_SPAN]);
-	step[S_LIVE] = value_or(event[F_LIVE], step[S_LIVE]);
 	if (!event_has_spaces(event)) {
 		return;
 	}
 	step[S_PROMOTED] = value_sum(step[S_PROMOTED], event[F_PROMOTED]);
-	step[S_YOUNG_PEAK] = value_max(step[S_YOUNG_PEAK], event_peak(event, F_YOUNG_BEFORE));
+	step[S_YOUNG_PEAK] = value_max(step[S_YOUNG_PEAK], event_peak(event, SPACE_YOUNG));
 	step[S_YOUNG_AFTER] = value_or(event[F_YOUNG_AFTER], step[S_YOUNG_AFTER]);
-	step[S_OLD_PEAK] = value_max(step[S_OLD_PEAK], event_peak(event, F_OLD_BEFORE));
+	step[S_OLD_PEAK] = value_max(step[S_OLD_PEAK], event_peak(event, SPACE_OLD));
 	step[S_OLD_AFTER] = value_or(event[F_OLD_AFTER], step[S_OLD_AFTER]);
-	step[S_METASPACE] = value_max(step[S_METASPACE], event_peak(event, F_METASPACE_BEFORE));
+	step[S_METASPACE] = value_max(step[S_METASPACE], event_peak(event, SPACE_METASPACE));
+}
+
+void step_add_flow(struct step *step, const struct event *event)
+{
+	step->value[S_ALLOCATED] = value_sum(step->value[S_ALLOCATED], event->value[F_ALLOCATED]);
+	step->value[S_ALLOCATION_SPAN] =
+	    value_sum(step->value[S_ALLOCATION_SPAN], event->value[F_ALLOCATION_SPAN]);
+	step->value[S_LIVE] = value_or(event->value[F_LIVE], step->value[S_LIVE]);
 }
 
 static void count_one(int64_t *count, int64_t *longest, int64_t duration)

@@ -36,7 +36,10 @@
 	X(ALLOCATION_SPAN, "allocation_span", UNIT_S, MERGE_SUM)
 
 #define X(id, name, unit, merge) S_##id,
-enum step_value { STEP_VALUES(X) STEP_VALUE_COUNT, STEP_ROW_VALUE_COUNT = S_AT };
+enum step_value { STEP_VALUES(X) STEP_VALUE_COUNT };
+#undef X
+#define X(id, name, unit, merge) 1,
+enum { STEP_ROW_VALUE_COUNT = sizeof(char[]){ STEP_ROW_VALUES(X) } };
 #undef X
 
 /* S_THROUGHPUT is in millionths of a percent. S_WORST_KIND is the kind of the longest pause. A gap
@@ -51,6 +54,8 @@ extern const struct field_info step_fields[STEP_VALUE_COUNT];
 void step_reset(struct step *step, int64_t at);
 /* Concurrent phases without sizes, and notices, add nothing to a step. */
 bool step_takes(const struct event *event);
+/* Adds all but the allocation and the live set, which depend on earlier events. */
 void step_add(struct step *step, const struct event *event);
+void step_add_flow(struct step *step, const struct event *event);
 void step_merge(struct step *earlier, const struct step *later);
 #endif

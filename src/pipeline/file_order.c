@@ -29,7 +29,7 @@ static void note_event(void *context, const struct run *run, const struct event 
 			                      event->value[F_DURATION] };
 		memcpy(candidate->first_event, first, sizeof first);
 	}
-	candidate->collections += event->type == EVENT_PAUSE || event_has(event, MARK(CYCLE));
+	candidate->collections += event->type == EVENT_PAUSE || event_hints(event, HINT(CYCLE));
 }
 
 static bool begins_record(struct reader *reader, const char *text, size_t length)
@@ -70,6 +70,7 @@ static void probe(struct candidate *candidate, const struct input_files *inputs,
 		found->runs[0] = NULL;
 	}
 	run_list_free(found);
+	reader->first_stretch = 0;
 }
 
 static size_t fill(struct bytes *bytes, char *block)
@@ -149,7 +150,7 @@ static struct group *group_for(struct map *groups, struct span key, size_t index
 
 static int64_t start_date(const struct run *head)
 {
-	return head ? value_plus(head->value[R_LOG_BEGIN], head->value[R_FIRST_ORIGIN]) : UNKNOWN;
+	return head ? value_plus(head->continuity.begin, head->continuity.first_origin) : UNKNOWN;
 }
 
 /* A rotated set is a group. So are the other logs of a folder, which may be pieces by other names.
@@ -193,9 +194,10 @@ static void sort_keys(const struct candidate *candidate, int64_t *keys)
 	keys[1] = !head; /* a file with no event holds only a JVM's last words */
 	keys[2] = candidate->group_has_dates ? start_date(head) : 0;
 	keys[3] =
-	    head && !run_has(head, TRAIT_JVM_START) ? value_or(head->value[R_LOG_BEGIN], 0) : UNKNOWN;
-	keys[4] =
-	    head && known(keys[3]) ? value_or(head->value[R_FIRST_ID], head->value[R_OPENED_TIME]) : 0;
+	    head && !run_has(head, TRAIT_JVM_START) ? value_or(head->continuity.begin, 0) : UNKNOWN;
+	keys[4] = head && known(keys[3])
+	              ? value_or(head->continuity.first_id, head->continuity.opened_time)
+	              : 0;
 	keys[5] = candidate->file.in_set ? candidate->file.input->modified_ns : 0;
 	keys[6] = (int64_t)candidate->index;
 }

@@ -8,7 +8,7 @@
 #include "pipeline/file_tail.h"
 #include "pipeline/workers.h"
 
-enum { POLL_MS = 20, TICK_MS = 200, CHARTED = 16 };
+enum { POLL_MS = 20, TICK_MS = 200 };
 
 struct follower {
 	struct loaded *loaded;
@@ -22,10 +22,8 @@ struct follower {
 static struct reader *add_reader(struct follower *follower)
 {
 	const struct reading *reading = follower->reading;
-	struct reader *reader = reader_new(reading->grammar, &reading->recording,
-	                                   loaded_new_vocabulary(follower->loaded), follower->failure);
-	reader->ledger.charts_left = CHARTED;
-	return reader;
+	return reader_new(reading->grammar, &reading->recording,
+	                  loaded_new_vocabulary(follower->loaded), follower->failure);
 }
 
 static void add_tail(struct follower *follower, const char *path, struct reader *reader)
@@ -69,7 +67,7 @@ static void catch_up(struct follower *follower, const struct input_files *inputs
 		} else if (file != live && !follower->failure->failed) {
 			workers_cross_into(reader, file);
 			reader_begin_file(reader, file->input->name, family, file->input->number);
-			workers_read_file(reader, inputs, file->input, NULL, NULL);
+			reader_read_file(reader, inputs, file->input, &(struct read_progress){ 0 });
 		}
 	}
 	if (live) {
@@ -133,7 +131,7 @@ static void collect(const struct follower *follower, struct run_list *stretches,
 		for (size_t n = 0; n < reader->ledger.stretches.count; n++) {
 			run_list_add(stretches, reader->ledger.stretches.runs[n]);
 		}
-		input_counts_merge(counts, &reader->counts);
+		input_counts_merge(counts, &reader->ledger.counts);
 	}
 }
 

@@ -1,6 +1,5 @@
 #include "pipeline/jvm_demux.h"
 
-#include "base/limits.h"
 #include "base/memory.h"
 
 static const char *source_named(struct jvm_demux *demux, struct span key)
@@ -8,24 +7,28 @@ static const char *source_named(struct jvm_demux *demux, struct span key)
 	return key.length ? names_intern(demux->origins, key)->text : NULL;
 }
 
-static struct jvm_stream *add_stream(struct jvm_demux *demux, const struct sender *sender)
+static struct jvm_stream *add_stream(struct jvm_demux *demux, struct span source)
 {
 	struct jvm_stream *stream = memory_zeroed(1, sizeof *stream);
-	assembler_open(&stream->assembler, demux->ledger, demux->counts,
-	               source_named(demux, sender->key));
-	APPEND(demux->all, demux->count, stream);
-	if (demux->count > LIMIT_RUNS) {
-		fail(demux->ledger->failure, "more than the limit of %d runs", LIMIT_RUNS);
+	struct tracker *tracker = &stream->assembler.tracker;
+	stream->order =
+	    (struct line_order){ &stream->assembler, demux->lexer, demux->cuts_at_silences };
+	assembler_open(&stream->assembler, demux->ledger, source_named(demux, source));
+	struct bequest *bequest = map_get(&demux->bequests, source);
+	if (bequest && !bequest->heir) {
+		tracker_inherit(tracker, &bequest->heritage);
+		bequest->heir = tracker->run;
 	}
+	APPEND(demux->all, demux->count, stream);
+	runs_are_within_limit(demux->count, demux->ledger->failure);
 	return stream;
 }
 
 static void identify(struct jvm_demux *demux, struct jvm_stream *stream, struct span identity)
 {
-	struct tracker *tracker = &stream->assembler.tracker;
 	if (identity.length) {
 		buffer_add(&stream->identity, identity);
-		tracker->run->source = tracker->source = source_named(demux, identity);
+		tracker_name_source(&stream->assembler.tracker, source_named(demux, identity));
 	}
 }
 
@@ -52,7 +55,7 @@ static struct jvm_stream *by_host_and_pid(struct jvm_demux *demux, struct sender
 	}
 	/* A torn first line has lost its decorators, but is still this JVM's. */
 	stream = sender->latest && !sender->latest->identity.length ? sender->latest
-	                                                            : add_stream(demux, sender);
+	                                                            : add_stream(demux, key);
 	identify(demux, stream, key);
 	map_put(&demux->streams_by_key, key, stream);
 	return stream;
@@ -74,7 +77,8 @@ static struct jvm_stream *by_lone_number(struct jvm_demux *demux, struct sender 
 	if (!stream && (banner || collection)) {
 		stream = usual;
 		if (banner ? stream->assembler.tracker.run->number != 0 : stream->has_collected) {
-			stream = add_stream(demux, sender);
+			stream = add_stream(demux, usual->identity.length ? buffer_span(&usual->identity)
+			                                                  : sender->key);
 			identify(demux, stream, buffer_span(&usual->identity));
 		}
 		map_put(&demux->streams_by_key, key, stream);
@@ -103,9 +107,11 @@ struct jvm_stream *jvm_demux_find(struct jvm_demux *demux, struct sender *sender
 		key_add_part(&demux->key, host ? (struct span){ line->text + host->offset, host->length }
 		                               : (struct span){ 0 });
 		key_add_part(&demux->key, pid);
-		stream = by_host_and_pid(demux, sender, buffer_span(&demux->key), is_gc_output);
-	} else if (!stream && is_gc_output) {
-		stream = add_stream(demux, sender);
+		stream =
+		    by_host_and_pid(demux, sender, buffer_span(&demux->key),
+		                    is_gc_output || map_get(&demux->bequests, buffer_span(&demux->key)));
+	} else if (!stream && (is_gc_output || map_get(&demux->bequests, sender->key))) {
+		stream = add_stream(demux, sender->key);
 	}
 	if (stream && lexed->names_jvm && !pid.length &&
 	    number_text(lexed->tokens, line->text, F_PID_OR_TID).length) {
@@ -118,6 +124,8 @@ struct jvm_stream *jvm_demux_find(struct jvm_demux *demux, struct sender *sender
 void jvm_demux_close(struct jvm_demux *demux)
 {
 	for (size_t i = 0; i < demux->count; i++) {
+		line_order_flush(&demux->all[i]->order);
+		line_order_free(&demux->all[i]->order);
 		assembler_close(&demux->all[i]->assembler);
 		free(demux->all[i]->identity.text);
 		free(demux->all[i]);
@@ -125,7 +133,7 @@ void jvm_demux_close(struct jvm_demux *demux)
 	map_clear(&demux->streams_by_key, NULL);
 	free(demux->all);
 	free(demux->key.text);
-	*demux = (struct jvm_demux){ .ledger = demux->ledger,
-		                         .counts = demux->counts,
-		                         .origins = demux->origins };
+	demux->all = NULL;
+	demux->count = 0;
+	demux->key = (struct buffer){ 0 };
 }

@@ -1,21 +1,31 @@
 /* Sorts the lines of one input among the JVMs that wrote them. */
 #ifndef JVM_DEMUX_H
 #define JVM_DEMUX_H
-#include "parse/assemble/assembler.h"
+#include "pipeline/line_order.h"
 #include "pipeline/senders.h"
 
 /* One JVM, or several in turn. */
 struct jvm_stream {
+	struct line_order order;
 	struct assembler assembler;
 	struct buffer identity; /* by the JVM's own host and pid decorators, if it has them */
 	bool has_collected;
 };
 
-/* Set `ledger`, `counts` and `origins`, and zero the rest. */
+/* What the first stream of a source is to carry on from, when a chunk begins in mid-file. */
+struct bequest {
+	const char *source;
+	struct heritage heritage;
+	struct run *heir; /* set once it has been taken */
+};
+
+/* Set the first three members, and zero the rest. */
 struct jvm_demux {
 	struct ledger *ledger;
-	struct input_counts *counts;
+	struct lexer *lexer;
 	struct names *origins;
+	bool cuts_at_silences;
+	struct map bequests; /* by source; not owned */
 	struct map streams_by_key;
 	struct jvm_stream **all;
 	size_t count;

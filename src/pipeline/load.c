@@ -6,9 +6,9 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "pipeline/seam.h"
 #include "pipeline/workers.h"
 #include "saved/saved.h"
-#include "track/join.h"
 
 enum { MOST_NOTES = 10 };
 
@@ -180,10 +180,15 @@ bool load_conclude(struct loaded *loaded, const struct reading *reading, struct 
 {
 	const struct window *window = &reading->recording.window;
 	struct run_list *list = &loaded->runs;
-	if (list->count > LIMIT_RUNS) {
-		return fail(failure, "more than the limit of %d runs", LIMIT_RUNS);
+	if (!runs_are_within_limit(list->count, failure)) {
+		return false;
 	}
-	size_t copies = join_stretches(list);
+	/* Saved reports alone bring their own window. */
+	const struct window saved_window = window_from_json(loaded->window);
+	struct seam seam = { reading->grammar, &loaded_new_vocabulary(loaded)->titles,
+		                 window_is_open(window) ? &saved_window : window, &loaded->counts };
+	size_t copies = join_stretches(list, seam_mender(&seam));
+	seam_free(&seam);
 	if (copies) {
 		reading_note(reading, "%zu saved runs were given twice, and count once", copies);
 	}
@@ -203,6 +208,9 @@ bool load_conclude(struct loaded *loaded, const struct reading *reading, struct 
 	covered = 0;
 	for (size_t i = 0; i < list->count; i++) {
 		if (run_has(list->runs[i], TRAIT_IN_WINDOW)) {
+			if (!reading->keeps_edges) {
+				run_drop_edges(list->runs[i]);
+			}
 			list->runs[covered++] = list->runs[i];
 		} else {
 			run_free(list->runs[i]);
@@ -229,6 +237,19 @@ bool load_files(struct loaded *loaded, const struct input_files *inputs,
 	}
 	return read && read_reports(loaded, inputs, reading, failure) &&
 	       load_conclude(loaded, reading, failure);
+}
+
+bool load_so_far(struct loaded *loaded, const struct run_list *stretches,
+                 const struct input_counts *counts, const struct reading *reading)
+{
+	struct reading quietly = *reading;
+	quietly.note = NULL;
+	loaded->counts = *counts;
+	loaded->window = window_to_json(&reading->recording.window);
+	for (size_t i = 0; i < stretches->count; i++) {
+		run_list_add(&loaded->runs, run_copy(stretches->runs[i]));
+	}
+	return load_conclude(loaded, &quietly, &(struct failure){ 0 }) && loaded->runs.count;
 }
 
 void loaded_free(struct loaded *loaded)

@@ -10,6 +10,8 @@ struct reading {
 	struct recording recording;
 	struct waiting *waiting; /* the one that the inputs were given */
 	size_t threads;
+	int64_t chunk_bytes; /* 0 to suit the input */
+	bool keeps_edges;    /* the runs are to be saved, and so may be joined to others later */
 	bool takes_reports;
 	bool is_survey; /* a first pass, to which saved reports' windows do not matter */
 	void (*note)(const char *message);
@@ -24,6 +26,7 @@ struct loaded {
 	json_t *labels; /* those that all the saved reports share; NULL if there were none */
 	struct vocabulary **vocabularies;
 	size_t vocabulary_count;
+	size_t chunks_joined;
 };
 
 /* Reads the inputs to their ends. `loaded` has to be freed even after a failure. */
@@ -32,9 +35,12 @@ bool load_files(struct loaded *loaded, const struct input_files *inputs,
 /* Reads each path as `tail -F` would, from its start, until the reading is told to stop. */
 bool load_following(struct loaded *loaded, const char *const *paths, size_t count,
                     const struct reading *reading, struct failure *failure);
+/* Joins copies of stretches that are still being read. False if they hold nothing to show yet. */
+bool load_so_far(struct loaded *loaded, const struct run_list *stretches,
+                 const struct input_counts *counts, const struct reading *reading);
 void loaded_free(struct loaded *loaded);
 
-/* For the two above. */
+/* For the files of this folder. */
 struct vocabulary *loaded_new_vocabulary(struct loaded *loaded);
 /* Joins the stretches into runs, and keeps those that lie in the window. */
 bool load_conclude(struct loaded *loaded, const struct reading *reading, struct failure *failure);

@@ -1,11 +1,13 @@
 library_sources += files(
+  'chunks.c',
   'file_order.c',
   'file_tail.c',
   'follow.c',
   'jvm_demux.c',
+  'line_order.c',
   'load.c',
   'reader.c',
-  'relay.c',
+  'seam.c',
   'senders.c',
   'workers.c',
 )

@@ -4,82 +4,45 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
-#include "track/join.h"
+#include "track/links.h"
 
-enum { BYTES_WORTH_A_THREAD = 1 << 19 };
-
-static size_t trimmed_length(struct span text)
+static struct jvm_stream *stream_of(struct reader *reader, const struct lexed *lexed,
+                                    const struct unwrapped *origin)
 {
-	while (text.length && (unsigned char)text.text[text.length - 1] <= ' ') {
-		text.length--;
+	struct sender *sender = senders_find(&reader->senders, origin, reader->failure);
+	if (!lexed || (sender->latest && !lexed->names_jvm)) {
+		return sender->latest;
 	}
-	return text.length;
+	return jvm_demux_find(&reader->demux, sender, &reader->line, lexed);
 }
 
-static bool assemble(void *context, const struct parcel *parcel)
+static void expect_torn(struct reader *reader, struct span text, const struct unwrapped *origin)
 {
-	struct reader *reader = context;
-	struct jvm_stream *stream = parcel->sender->latest;
-	if (!stream || parcel->lexed->names_jvm) {
-		stream = jvm_demux_find(&reader->demux, parcel->sender, &parcel->line, parcel->lexed);
-	}
+	struct jvm_stream *stream = stream_of(reader, NULL, origin);
 	if (stream) {
-		assembler_take(&stream->assembler, &parcel->line, parcel->lexed);
-	}
-	if (reader->assembly_failure.failed) {
-		return failure_locate(&reader->assembly_failure, "line %" PRId64, parcel->line.number);
-	}
-	return !sink_has_failed(&reader->ledger.recording->sink);
-}
-
-bool reader_catch_up(struct reader *reader)
-{
-	if (reader->relay) {
-		relay_drain(reader->relay);
-	}
-	reader->counts.lines += reader->new_lines;
-	reader->new_lines = 0;
-	/* Assembly lags, so its failure is the earlier one in the log. */
-	if (reader->assembly_failure.failed) {
-		*reader->failure = reader->assembly_failure;
-		reader->assembly_failure.failed = false;
-	}
-	return !reader->failure->failed && !sink_has_failed(&reader->ledger.recording->sink);
-}
-
-static void drain(void *context)
-{
-	const struct reader *reader = context;
-	if (reader->relay) {
-		relay_drain(reader->relay);
+		line_order_flush(&stream->order);
+		reader->line.text = text.text;
+		reader->line.length = text.length;
+		assembler_expect_torn(&stream->assembler, &reader->line);
 	}
 }
 
-/* The sender is found only if the line matters, since syslog holds any number of other programs.
- */
+/* The sender is found only if the line matters, since syslog holds any number of other programs. */
 static bool parse(struct reader *reader, struct span text, const struct unwrapped *origin)
 {
-	struct parcel *parcel = &reader->parcel;
-	struct line *line = &parcel->line;
+	struct line *line = &reader->line;
 	bool torn = line->torn;
-	for (;;) {
-		line->text = text.text;
-		line->length = trimmed_length(text);
-		const struct lexed *lexed = parcel->lexed = lexer_read(reader->lexer, line);
-		line->torn = torn && !lexed->rest;
-		if (lexed->token_count) {
-			parcel->sender = senders_find(&reader->senders, origin, reader->failure);
-			lexer_read_values(reader->lexer, lexed, line,
-			                  reader->relay ? relay_values(reader->relay) : reader->values);
-			if (!(reader->relay ? relay_send(reader->relay, parcel) : assemble(reader, parcel))) {
-				return false;
-			}
-		}
-		if (!lexed->rest || reader->failure->failed) {
-			return true;
-		}
-		text = (struct span){ line->text + lexed->rest, line->length - lexed->rest };
+	if (torn) {
+		expect_torn(reader, text, origin);
 	}
+	for (const struct lexed *lexed = NULL;
+	     (lexed = lexer_next_record(reader->lexer, &text, torn, line));) {
+		struct jvm_stream *stream = stream_of(reader, lexed, origin);
+		if (stream) {
+			line_order_take(&stream->order, line, lexed);
+		}
+	}
+	return !sink_has_failed(&reader->ledger.recording->sink);
 }
 
 /* A line over the limit is skipped, unless it holds a pause. */
@@ -103,15 +66,16 @@ static bool parse_fragments(struct reader *reader, struct fragment *fragment,
                             const struct unwrapped *origin)
 {
 	struct span text = { fragment->text.text, fragment->text.length };
-	int64_t number = reader->parcel.line.number;
-	reader->parcel.line.number = fragment->line;
+	int64_t number = reader->line.number;
+	reader->line.number = fragment->line;
 	if (fragment->too_long) {
 		inspect_piece(reader, text);
 	}
 	bool going = fragment->too_long || parse(reader, text, origin);
-	reader->parcel.line.number = number;
+	reader->line.number = number;
 	fragment->text.length = 0;
-	fragment->too_long = false;
+	fragment->too_long = fragment->is_open = false;
+	reader->open_fragments--;
 	return going;
 }
 
@@ -119,17 +83,18 @@ static bool take_wrapped(struct reader *reader, struct span text)
 {
 	struct unwrapped origin;
 	wrapper_remove(&reader->wrapper, text, &origin);
-	reader->parcel.line.wrapper_date = origin.date;
+	reader->line.wrapper_date = origin.date;
 	struct fragment *fragment = NULL;
-	if (origin.fragment || reader->has_fragments) {
-		reader->has_fragments = true;
+	if (origin.fragment || reader->open_fragments) {
 		fragment = &senders_find(&reader->senders, &origin, reader->failure)
 		                ->fragments[origin.from_stderr];
 	}
-	if (!fragment || (!origin.fragment && !fragment->text.length)) {
+	if (!fragment || (!origin.fragment && !fragment->is_open)) {
 		return parse(reader, origin.text, &origin);
 	}
-	fragment->line = fragment->text.length ? fragment->line : reader->parcel.line.number;
+	reader->open_fragments += !fragment->is_open;
+	fragment->line = fragment->is_open ? fragment->line : reader->line.number;
+	fragment->is_open = true;
 	fragment->too_long |= fragment->text.length + origin.text.length > LIMIT_LINE_BYTES;
 	if (!fragment->too_long) {
 		buffer_add(&fragment->text, origin.text);
@@ -140,11 +105,18 @@ static bool take_wrapped(struct reader *reader, struct span text)
 static bool take_line(void *context, struct span text, enum line_end end)
 {
 	struct reader *reader = context;
-	struct line *line = &reader->parcel.line;
+	struct line *line = &reader->line;
 	line->torn = end == LINE_TORN;
 	text.length -= text.length && text.text[text.length - 1] == '\r';
 	bool going = true;
-	if (end > LINE_TORN) {
+	if (reader->awaits_first_line) {
+		reader->awaits_first_line = false;
+		kept_lines_add(&reader->first_line,
+		               (struct kept_line){
+		                   line->file, line->number, { UNKNOWN, UNKNOWN }, (uint32_t)text.length },
+		               text.text);
+	}
+	if (end == LINE_PIECE || end == LINE_LAST_PIECE) {
 		inspect_piece(reader, text);
 	} else if (wrapper_may_apply(text.text, text.length)) {
 		going = take_wrapped(reader, text);
@@ -156,7 +128,7 @@ static bool take_line(void *context, struct span text, enum line_end end)
 		return failure_locate(reader->failure, "line %" PRId64, line->number);
 	}
 	line->number += end != LINE_PIECE;
-	reader->new_lines += end != LINE_PIECE;
+	reader->ledger.counts.lines += end != LINE_PIECE;
 	return going;
 }
 
@@ -168,22 +140,15 @@ struct reader *reader_new(const struct grammar *grammar, const struct recording 
 	reader->vocabulary = vocabulary;
 	reader->lexer = lexer_new(grammar, &vocabulary->titles, failure);
 	reader->lines = (struct lines){ .take = take_line, .context = reader };
-	reader->ledger =
-	    (struct ledger){ .recording = recording, .failure = &reader->assembly_failure };
-	lexer_before_forgetting(reader->lexer, drain, reader);
-	reader->demux = (struct jvm_demux){ .ledger = &reader->ledger,
-		                                .counts = &reader->counts,
-		                                .origins = &vocabulary->origins };
+	reader->ledger = (struct ledger){ .recording = recording, .failure = failure };
+	reader->demux = (struct jvm_demux){ &reader->ledger, reader->lexer, &vocabulary->origins };
+	reader->awaits_first_line = true;
 	return reader;
 }
 
 void reader_free(struct reader *reader)
 {
-	reader->lines.kept = 0;
-	reader_finish(reader);
-	if (reader->relay) {
-		relay_stop(reader->relay);
-	}
+	reader_abandon(reader);
 	run_list_free(&reader->ledger.stretches);
 	lexer_free(reader->lexer);
 	lines_free(&reader->lines);
@@ -193,13 +158,12 @@ void reader_free(struct reader *reader)
 
 void reader_begin_file(struct reader *reader, const char *name, int64_t family, int64_t number)
 {
-	reader_catch_up(reader);
-	reader->parcel.line.file = names_intern(&reader->vocabulary->origins, span_of(name));
-	reader->parcel.line.number = 1;
-	reader->ledger.file = (struct file_facts){ reader->parcel.line.file, family, number };
-	reader->counts.files++;
+	reader->line.file = names_intern(&reader->vocabulary->origins, span_of(name));
+	reader->line.number = 1;
+	reader->ledger.file = (struct file_facts){ reader->line.file, family, number };
+	reader->ledger.counts.files++;
 	for (size_t i = 0; i < reader->demux.count; i++) {
-		reader->demux.all[i]->assembler.tracker.run->value[R_LAST_FILE] = number;
+		heritage_pass_into_file(reader->demux.all[i]->assembler.tracker.run, family, number);
 	}
 }
 
@@ -210,52 +174,94 @@ char *reader_space(struct reader *reader, size_t *size)
 
 bool reader_add(struct reader *reader, size_t count)
 {
-	reader->counts.bytes += (int64_t)count;
-	if (reader->may_use_thread && reader->counts.bytes > BYTES_WORTH_A_THREAD) {
-		reader->may_use_thread = false;
-		reader->relay = relay_start(assemble, reader);
+	reader->ledger.counts.bytes += (int64_t)count;
+	return lines_add(&reader->lines, count);
+}
+
+bool reader_read_file(struct reader *reader, const struct input_files *inputs,
+                      struct input_file *input, const struct read_progress *progress)
+{
+	struct opened opened;
+	int64_t reported = 0;
+	bool going = input_file_open(inputs, input, &opened, reader->failure);
+	while (going) {
+		size_t room = 0;
+		char *space = reader_space(reader, &room);
+		ssize_t got = bytes_read(opened.bytes, space, room);
+		going = got > 0 && reader_add(reader, (size_t)got);
+		read_progress_add(progress, opened.stored->position - reported);
+		reported = opened.stored->position;
 	}
-	bool going = lines_add(&reader->lines, count);
-	return (reader->relay && going) || (reader_catch_up(reader) && going);
+	input_file_close(&opened);
+	return !reader->failure->failed || failure_locate(reader->failure, "%s", input->name);
+}
+
+bool reader_is_within_line(const struct reader *reader)
+{
+	return reader->lines.kept || reader->lines.overlong || reader->open_fragments;
 }
 
 bool reader_continues_into(struct reader *reader, const struct run *head)
 {
-	reader_catch_up(reader);
+	bool continues = false;
 	for (size_t i = 0; i < reader->demux.count; i++) {
-		if (join_link(reader->demux.all[i]->assembler.tracker.run, head, true) == LINK_DIRECT) {
-			return true;
-		}
+		struct jvm_stream *stream = reader->demux.all[i];
+		line_order_flush(&stream->order);
+		continues |= link_between(stream->assembler.tracker.run, head, true) == LINK_DIRECT;
 	}
-	return false;
+	return continues;
 }
 
 void reader_tick(struct reader *reader)
 {
 	int64_t now = date_monotonic();
-	reader_catch_up(reader);
-	if (reader->counts.lines != reader->lines_at_tick) {
-		reader->lines_at_tick = reader->counts.lines;
+	if (reader->ledger.counts.lines != reader->lines_at_tick) {
+		reader->lines_at_tick = reader->ledger.counts.lines;
 		reader->quiet_since = now;
 	}
 	for (size_t i = 0; i < reader->demux.count; i++) {
 		struct assembler *assembler = &reader->demux.all[i]->assembler;
+		line_order_flush(&reader->demux.all[i]->order);
 		assembler_tick(assembler);
 		if (reader->ledger.recording->follows && !assembler->holding) {
 			tracker_wait(&assembler->tracker, now - reader->quiet_since);
 		}
 		tracker_settle(&assembler->tracker);
 	}
-	reader_catch_up(reader);
 }
 
 void reader_finish(struct reader *reader)
 {
+	const struct run_list *stretches = &reader->ledger.stretches;
 	lines_flush(&reader->lines, LINE_TORN);
-	reader_catch_up(reader);
 	jvm_demux_close(&reader->demux);
 	senders_free(&reader->senders);
-	reader_catch_up(reader);
+	struct run *first =
+	    reader->first_stretch < stretches->count ? stretches->runs[reader->first_stretch] : NULL;
+	if (first && first->edges && first->edges->head.bytes.length) {
+		first->edges->first_line = kept_lines_copy(&reader->first_line, 0);
+	}
+	kept_lines_free(&reader->first_line);
+	reader->first_stretch = stretches->count;
+	reader->awaits_first_line = true;
+	reader->open_fragments = 0;
+}
+
+void reader_abandon(struct reader *reader)
+{
+	reader->lines.kept = 0;
+	reader_finish(reader);
+}
+
+void reader_hand_over(struct reader *reader, struct run_list *stretches,
+                      struct input_counts *counts)
+{
+	*stretches = reader->ledger.stretches;
+	*counts = reader->ledger.counts;
+	reader->ledger.stretches = (struct run_list){ 0 };
+	reader->ledger.counts = (struct input_counts){ 0 };
+	reader->ledger.dropped_lines = reader->lines.saw_nul = false;
+	reader->first_stretch = 0;
 }
 
 void vocabulary_free(struct vocabulary *vocabulary)

@@ -1,18 +1,15 @@
 /* One thread's pipeline from bytes to stretches of runs. */
 #ifndef READER_H
 #define READER_H
+#include "io/input_files.h"
 #include "io/lines.h"
-#include "parse/lex/lexer.h"
 #include "pipeline/jvm_demux.h"
-#include "pipeline/relay.h"
 
 /* Text that runs point into, so it has to outlive them. A zeroed one is empty. */
 struct vocabulary {
 	struct names titles, origins;
 };
 
-/* The first half lexes lines. The second assembles them, on a thread of its own once the input has
- * proved long; it may be looked at only after reader_catch_up. */
 struct reader {
 	struct failure *failure;
 	struct vocabulary *vocabulary;
@@ -20,18 +17,29 @@ struct reader {
 	struct lines lines;
 	struct wrapper wrapper;
 	struct senders senders;
-	struct parcel parcel;
-	bool has_fragments;
-	bool may_use_thread;
-	struct relay *relay;
-	int64_t new_lines, lines_at_tick, quiet_since;
-	int64_t values[LINE_MOST_VALUES];
-
 	struct jvm_demux demux;
 	struct ledger ledger;
-	struct input_counts counts;
-	struct failure assembly_failure;
+	struct line line;
+	size_t open_fragments;
+	/* The first line may be the second half of one, which only a join could read. */
+	bool awaits_first_line;
+	struct kept_lines first_line;
+	size_t first_stretch;
+	int64_t lines_at_tick, quiet_since;
 };
+
+/* `add` may be NULL. */
+struct read_progress {
+	void (*add)(void *context, int64_t stored_bytes);
+	void *context;
+};
+
+static inline void read_progress_add(const struct read_progress *progress, int64_t stored_bytes)
+{
+	if (progress->add) {
+		progress->add(progress->context, stored_bytes);
+	}
+}
 
 struct reader *reader_new(const struct grammar *grammar, const struct recording *recording,
                           struct vocabulary *vocabulary, struct failure *failure);
@@ -42,14 +50,22 @@ void reader_begin_file(struct reader *reader, const char *name, int64_t family, 
 char *reader_space(struct reader *reader, size_t *size);
 /* Parses `count` bytes put at reader_space(). False on failure. */
 bool reader_add(struct reader *reader, size_t count);
-/* Waits until all that was added has been assembled. False on failure. */
-bool reader_catch_up(struct reader *reader);
+/* Adds all of a file. A failure names it. */
+bool reader_read_file(struct reader *reader, const struct input_files *inputs,
+                      struct input_file *input, const struct read_progress *progress);
+/* True if the bytes so far end within a line, or within the fragments of one. */
+bool reader_is_within_line(const struct reader *reader);
 /* True if some JVM's open stretch runs on into `head`, the start of another file. */
 bool reader_continues_into(struct reader *reader, const struct run *head);
 /* For live input: lets go of what has waited long enough. */
 void reader_tick(struct reader *reader);
 /* The input has ended, or what follows is unrelated. The ledger keeps the stretches. */
 void reader_finish(struct reader *reader);
+/* The same, but an unfinished last line is dropped. */
+void reader_abandon(struct reader *reader);
+/* Moves the stretches and the counts out of the ledger of a reader that has finished. */
+void reader_hand_over(struct reader *reader, struct run_list *stretches,
+                      struct input_counts *counts);
 
 void vocabulary_free(struct vocabulary *vocabulary);
 #endif

@@ -1,7 +1,7 @@
 #include "pipeline/senders.h"
 
-#include "base/limits.h"
 #include "base/memory.h"
+#include "track/tracker.h"
 
 void key_add_part(struct buffer *key, struct span part)
 {
@@ -20,9 +20,7 @@ static struct sender *sender_with_key(struct senders *senders, struct span key,
 		sender->key = (struct span){ text_copy(key), key.length };
 		map_put(&senders->by_key, key, sender);
 	}
-	if (senders->by_key.count > LIMIT_RUNS) {
-		fail(failure, "more than the limit of %d runs", LIMIT_RUNS);
-	}
+	runs_are_within_limit(senders->by_key.count, failure);
 	return sender;
 }
 

@@ -11,7 +11,7 @@ struct sender {
 	struct fragment {
 		struct buffer text;
 		int64_t line;
-		bool too_long;
+		bool is_open, too_long;
 	} fragments[2]; /* of standard output and standard error */
 };
 

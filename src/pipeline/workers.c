@@ -4,29 +4,39 @@
 #include <stdatomic.h>
 
 #include "base/memory.h"
+#include "pipeline/chunks.h"
 
-/* Each batch gives this many runs a chart in full detail, unless there are more batches than this.
- */
-enum { CHARTED = 16 };
+/* With more batches than this, a chart's finer series would take too much memory. */
+enum { MOST_FINELY_CHARTED = 16 };
 /* What is left of a line shorter than this is at most a stamp, and harmless to join to anything. */
 enum { SHORTEST_RECORD = 32 };
+/* Each chunk costs a join, and the last ones leave threads idle for half their length. */
+enum { SHORTEST_CHUNK = 1 << 20, LONGEST_CHUNK = 8 << 20, CHUNKS_A_THREAD = 8 };
 
-/* Files that have to be read in turn, by one reader. */
+/* Files whose lines may carry on from one to the next. */
 struct batch {
 	struct ordered_file *files;
 	size_t count;
-	struct worker *worker;
-	size_t first_stretch, end_stretch; /* in its reader's ledger */
+	struct run_list stretches;
 	struct input_counts counts;
+	/* The rest is only for one that is read in chunks, and is guarded by the job's lock. */
+	struct chunk *chunks;
+	bool *is_read;
+	size_t chunk_count, taken, joined_count;
+	bool is_joining, is_given_up; /* `joined` belongs to the thread that is joining */
+	struct bequests bequests;
+	struct joined_chunks joined;
 };
 
 struct job {
 	const struct input_files *inputs;
 	const struct reading *reading;
 	struct batch *batches;
-	size_t count;
-	atomic_size_t next;
-	atomic_bool failed;
+	size_t count, thread_count;
+	pthread_mutex_t lock;
+	pthread_cond_t chunk_joined;
+	size_t next;
+	bool failed;
 	_Atomic int64_t bytes_done;
 	int64_t bytes_total;
 };
@@ -39,28 +49,6 @@ struct worker {
 	bool is_main, has_thread;
 	pthread_t thread;
 };
-
-bool workers_read_file(struct reader *reader, const struct input_files *inputs,
-                       struct input_file *input,
-                       void (*on_read)(void *context, int64_t stored_bytes), void *context)
-{
-	struct opened opened;
-	int64_t reported = 0;
-	bool going = input_file_open(inputs, input, &opened, reader->failure);
-	while (going) {
-		size_t room = 0;
-		char *space = reader_space(reader, &room);
-		ssize_t got = bytes_read(opened.bytes, space, room);
-		going = got > 0 && reader_add(reader, (size_t)got);
-		if (on_read) {
-			on_read(context, opened.stored->position - reported);
-			reported = opened.stored->position;
-		}
-	}
-	input_file_close(&opened);
-	reader_catch_up(reader);
-	return !reader->failure->failed || failure_locate(reader->failure, "%s", input->name);
-}
 
 static void count_progress(void *context, int64_t bytes)
 {
@@ -82,64 +70,134 @@ void workers_cross_into(struct reader *reader, const struct ordered_file *file)
 	}
 }
 
-static bool read_batch(struct worker *worker, struct batch *batch)
+static void read_in_one_pass(struct worker *worker, struct batch *batch)
 {
 	struct reader *reader = worker->reader;
 	struct ledger *ledger = &reader->ledger;
-	batch->worker = worker;
-	batch->first_stretch = ledger->stretches.count;
-	ledger->charts_left = worker->job->count <= CHARTED ? CHARTED : 0;
-	reader->counts = (struct input_counts){ 0 };
+	const struct read_progress progress = { count_progress, worker };
+	reader->demux.cuts_at_silences =
+	    worker->job->count == 1 && recording_keeps_edges(ledger->recording);
 	for (struct ordered_file *file = batch->files; file != END_OF(batch->files, batch->count);
 	     file++) {
 		workers_cross_into(reader, file);
-		reader_catch_up(reader);
 		int64_t signs = ledger->signs_of_gc;
-		int64_t bytes = reader->counts.bytes;
+		int64_t bytes = ledger->counts.bytes;
 		reader_begin_file(reader, file->input->name, file->family, file->input->number);
-		if (!workers_read_file(reader, worker->job->inputs, file->input, count_progress, worker)) {
-			return false;
+		if (!reader_read_file(reader, worker->job->inputs, file->input, &progress)) {
+			return;
 		}
 		if (file + 1 == batch->files + batch->count) {
 			reader_finish(reader);
 		}
-		file->is_empty = reader->counts.bytes == bytes;
+		file->is_empty = ledger->counts.bytes == bytes;
 		file->recognised = file->head || ledger->signs_of_gc > signs;
 	}
-	batch->end_stretch = ledger->stretches.count;
-	batch->counts = reader->counts;
-	return !worker->failure.failed ||
-	       failure_locate(&worker->failure, "%s", batch->files[batch->count - 1].input->name);
+	reader->demux.cuts_at_silences = false;
+	if (worker->failure.failed) {
+		failure_locate(&worker->failure, "%s", batch->files[batch->count - 1].input->name);
+	} else if (recording_keeps_edges(ledger->recording) && !ledger->recording->sink.tick) {
+		reader_hand_over(reader, &batch->stretches, &batch->counts);
+	}
+}
+
+/* Call it with the lock held. Joins the chunks that are ready, unless another thread is at it. */
+static void join_ready(struct worker *worker, struct batch *batch,
+                       const struct chunk_reading *reading)
+{
+	struct job *job = worker->job;
+	while (!batch->is_joining && batch->joined_count < batch->chunk_count &&
+	       batch->is_read[batch->joined_count]) {
+		struct chunk *chunk = &batch->chunks[batch->joined_count];
+		batch->is_joining = true;
+		pthread_mutex_unlock(&job->lock);
+		chunk_join(&batch->joined, chunk, reading);
+		struct bequests bequests = chunks_bequeath(&batch->joined);
+		pthread_mutex_lock(&job->lock);
+		free(batch->bequests.items);
+		batch->bequests = bequests;
+		batch->is_given_up = batch->joined.is_irregular;
+		batch->is_joining = false;
+		batch->joined_count++;
+		pthread_cond_broadcast(&job->chunk_joined);
+	}
+}
+
+/* Call it with the lock held. True if that finished the batch's chunks. */
+static bool take_chunk(struct worker *worker, struct batch *batch)
+{
+	struct job *job = worker->job;
+	const struct chunk_reading reading = { worker->reader,
+		                                   job->inputs,
+		                                   { count_progress, worker } };
+	size_t index = batch->taken++;
+	struct chunk *chunk = &batch->chunks[index];
+	job->next += batch->taken == batch->chunk_count;
+	if (!batch->is_given_up) {
+		size_t count = batch->bequests.count;
+		chunk->bequests = (struct bequests){ memory_zeroed(count, sizeof(struct bequest)), count };
+		for (size_t i = 0; i < count; i++) {
+			chunk->bequests.items[i] = batch->bequests.items[i];
+		}
+		pthread_mutex_unlock(&job->lock);
+		chunk_read(chunk, &reading);
+		pthread_mutex_lock(&job->lock);
+	}
+	batch->is_read[index] = true;
+	size_t joined_before = batch->joined_count;
+	join_ready(worker, batch, &reading);
+	return batch->joined_count == batch->chunk_count && joined_before < batch->chunk_count;
+}
+
+/* Chunks that run far ahead of the join would pile up, and know little of what they inherit. */
+static bool must_wait(const struct job *job, const struct batch *batch)
+{
+	size_t ahead = batch->taken - batch->joined_count;
+	return batch->chunks && ahead &&
+	       (ahead >= 2 * job->thread_count || (!batch->joined_count && batch->chunks->is_plain));
 }
 
 static void *work(void *context)
 {
 	struct worker *worker = context;
 	struct job *job = worker->job;
-	while (!atomic_load(&job->failed)) {
-		size_t index = atomic_fetch_add(&job->next, 1);
-		if (index >= job->count) {
+	pthread_mutex_lock(&job->lock);
+	while (job->next < job->count && !(job->failed && !job->batches[job->next].taken)) {
+		struct batch *batch = &job->batches[job->next];
+		if (must_wait(job, batch)) {
+			pthread_cond_wait(&job->chunk_joined, &job->lock);
+			continue;
+		}
+		job->next += !batch->chunks;
+		if (batch->chunks && !(take_chunk(worker, batch) && batch->is_given_up)) {
+			continue;
+		}
+		pthread_mutex_unlock(&job->lock);
+		worker->last_batch = batch;
+		run_list_free(&batch->joined.stretches);
+		read_in_one_pass(worker, batch);
+		pthread_mutex_lock(&job->lock);
+		if (worker->failure.failed) {
+			job->failed = true;
 			break;
 		}
-		worker->last_batch = &job->batches[index];
-		if (!read_batch(worker, worker->last_batch)) {
-			atomic_store(&job->failed, true);
-		}
 	}
+	pthread_mutex_unlock(&job->lock);
 	return NULL;
 }
 
 static void tick(void *context)
 {
 	struct worker *worker = context;
-	const struct reading *reading = worker->job->reading;
+	const struct sink *sink = &worker->job->reading->recording.sink;
+	const struct ledger *ledger = &worker->reader->ledger;
 	reader_tick(worker->reader);
-	reading->recording.sink.tick(reading->recording.sink.context, &worker->reader->ledger.stretches,
-	                             &worker->reader->counts);
+	sink->tick(sink->context, &ledger->stretches, &ledger->counts);
 }
 
-static void divide(struct job *job, struct file_order *order)
+/* Returns how many threads could be kept busy. */
+static size_t divide(struct job *job, struct file_order *order)
 {
+	const struct reading *reading = job->reading;
 	for (struct ordered_file *file = order->files; file != END_OF(order->files, order->count);
 	     file++) {
 		if (file->begins_batch || !job->count) {
@@ -148,21 +206,49 @@ static void divide(struct job *job, struct file_order *order)
 		job->batches[job->count - 1].count++;
 		job->bytes_total = value_plus(job->bytes_total, file->input->size);
 	}
+	if (reading->threads < 2 || !recording_keeps_edges(&reading->recording) ||
+	    reading->recording.sink.tick) {
+		return 1;
+	}
+	int64_t share = value_or(job->bytes_total, 0) / (int64_t)(reading->threads * CHUNKS_A_THREAD);
+	int64_t chunk_bytes = reading->chunk_bytes
+	                          ? reading->chunk_bytes
+	                          : value_min(value_max(share, SHORTEST_CHUNK), LONGEST_CHUNK);
+	size_t tasks = 0;
+	for (struct batch *batch = job->batches; batch != END_OF(job->batches, job->count); batch++) {
+		batch->chunk_count =
+		    chunks_cut(batch->files, batch->count, job->inputs, chunk_bytes, &batch->chunks);
+		batch->is_read = batch->chunks ? memory_zeroed(batch->chunk_count, sizeof(bool)) : NULL;
+		tasks += batch->chunks ? batch->chunk_count : 1;
+	}
+	return (size_t)value_max(value_min((int64_t)tasks, (int64_t)reading->threads), 1);
 }
 
-static void gather(struct loaded *loaded, const struct job *job)
+static void gather(struct loaded *loaded, struct run_list *stretches,
+                   const struct input_counts *counts)
 {
-	for (const struct batch *batch = job->batches; batch != END_OF(job->batches, job->count);
-	     batch++) {
-		struct run **stretches = batch->worker->reader->ledger.stretches.runs;
-		for (size_t i = batch->first_stretch; i < batch->end_stretch; i++) {
-			run_list_add(&loaded->runs, stretches[i]);
-			stretches[i] = NULL;
-		}
-		if (batch->end_stretch > batch->first_stretch || batch->counts.unread_lines) {
-			input_counts_merge(&loaded->counts, &batch->counts);
-		}
+	if (stretches->count || counts->unread_lines) {
+		input_counts_merge(&loaded->counts, counts);
 	}
+	for (size_t i = 0; i < stretches->count; i++) {
+		run_list_add(&loaded->runs, stretches->runs[i]);
+	}
+	free(stretches->runs);
+	*stretches = (struct run_list){ 0 };
+}
+
+static void finish_batch(struct loaded *loaded, struct batch *batch)
+{
+	gather(loaded, &batch->stretches, &batch->counts);
+	if (batch->chunks && !batch->is_given_up) {
+		gather(loaded, &batch->joined.stretches, &batch->joined.counts);
+		loaded->chunks_joined += batch->joined_count;
+	}
+	run_list_free(&batch->joined.stretches);
+	chunks_finish(&batch->joined);
+	free(batch->bequests.items);
+	free(batch->is_read);
+	free(batch->chunks);
 }
 
 static void run_workers(struct worker *workers, size_t count)
@@ -183,20 +269,22 @@ static void run_workers(struct worker *workers, size_t count)
 bool workers_read(struct loaded *loaded, struct file_order *order, const struct input_files *inputs,
                   const struct reading *reading, struct failure *failure)
 {
-	const struct sink *sink = &reading->recording.sink;
-	struct job job = { .inputs = inputs, .reading = reading };
-	divide(&job, order);
-	size_t count = reading->threads < job.count ? reading->threads : job.count;
-	count = sink->event || sink->step || sink->tick || !count ? 1 : count;
+	struct job job = { .inputs = inputs,
+		               .reading = reading,
+		               .lock = PTHREAD_MUTEX_INITIALIZER,
+		               .chunk_joined = PTHREAD_COND_INITIALIZER };
+	size_t count = job.thread_count = divide(&job, order);
+	struct recording recording = reading->recording;
+	recording.series_points = SERIES_POINTS;
 	struct worker *workers = memory_zeroed(count, sizeof *workers);
+	bool is_coarse = job.count > MOST_FINELY_CHARTED && recording_keeps_edges(&recording);
 	for (struct worker *worker = workers; worker < workers + count; worker++) {
 		worker->job = &job;
-		worker->reader = reader_new(reading->grammar, &reading->recording,
+		worker->reader = reader_new(reading->grammar, is_coarse ? &recording : &reading->recording,
 		                            loaded_new_vocabulary(loaded), &worker->failure);
 	}
-	workers->reader->may_use_thread = count == 1 && reading->threads > 1;
 	if (reading->waiting) {
-		reading->waiting->idle = sink->tick ? tick : NULL;
+		reading->waiting->idle = recording.sink.tick ? tick : NULL;
 		reading->waiting->context = workers;
 	}
 	run_workers(workers, count);
@@ -209,9 +297,13 @@ bool workers_read(struct loaded *loaded, struct file_order *order, const struct 
 	}
 	if (failed) {
 		fail(failure, "%s", failed->failure.message);
-	} else {
-		gather(loaded, &job);
 	}
+	for (size_t i = 0; i < job.count; i++) {
+		finish_batch(loaded, &job.batches[i]);
+	}
+	reader_abandon(workers->reader);
+	/* A reader with a sink keeps its stretches: it numbers new ones by them, or shows them all. */
+	gather(loaded, &workers->reader->ledger.stretches, &workers->reader->ledger.counts);
 	for (size_t i = 0; i < count; i++) {
 		reader_free(workers[i].reader);
 	}

@@ -1,4 +1,4 @@
-/* Reads the ordered log files, on several threads where they are independent. */
+/* Reads the ordered log files on several threads: whole where they are short, else in chunks. */
 #ifndef WORKERS_H
 #define WORKERS_H
 #include "pipeline/file_order.h"
@@ -9,8 +9,4 @@ bool workers_read(struct loaded *loaded, struct file_order *order, const struct 
                   const struct reading *reading, struct failure *failure);
 /* Ends what the reader has open, unless `file` continues it. */
 void workers_cross_into(struct reader *reader, const struct ordered_file *file);
-/* Reads one source to its end. A failure names it. `on_read` may be NULL. */
-bool workers_read_file(struct reader *reader, const struct input_files *inputs,
-                       struct input_file *input,
-                       void (*on_read)(void *context, int64_t stored_bytes), void *context);
 #endif

@@ -50,7 +50,7 @@ static char *describe_side(const struct comparison *comparison, size_t side)
 	struct buffer text = { 0 };
 	buffer_format(&text, "#%zu %s: %.*s%s", side + 1, name, (int)strcspn(jvm, ":"), jvm,
 	              summary->count == 1 ? ", 1 run" : "");
-	if (!run_is_complete(summary->total.run)) {
+	if (!summary->total.figures.is_complete) {
 		buffer_format(&text, "; pauses may be missing: ");
 		describe_losses(summary->total.run, &text);
 	}
@@ -148,11 +148,10 @@ void comparison_write_json(const struct comparison *comparison, FILE *out)
 	for (size_t side = 0; side < comparison->side_count; side++) {
 		const struct summary *summary = &comparison->sides[side];
 		char *name = text_printable(span_of(comparison->names[side]));
-		json_array_append_new(sides,
-		                      json_pack("{s:s s:I s:s? s:b}", "input", name, "run_count",
-		                                (json_int_t)summary->count, "collector",
-		                                collector_names[summary->total.run->value[R_COLLECTOR]],
-		                                "complete", run_is_complete(summary->total.run)));
+		json_array_append_new(sides, json_pack("{s:s s:I s:s? s:b}", "input", name, "run_count",
+		                                       (json_int_t)summary->count, "collector",
+		                                       summary->total.figures.collector->name, "complete",
+		                                       summary->total.figures.is_complete));
 		free(name);
 	}
 	for (size_t i = 0; i < comparison->row_count; i++) {

@@ -42,8 +42,7 @@ static void add_metrics(json_t *object, const struct figures *figures)
 		const struct metric *metric = &metrics[id];
 		double value = figures->value[id];
 		/* Where the log does not show a series at all, the whole group is null. */
-		if (isnan(value) && (id == METRIC_PAUSES_COUNT || id == METRIC_SAFEPOINTS_COUNT ||
-		                     id == METRIC_STALLS_COUNT)) {
+		if (isnan(value) && metric->statistic == STATISTIC_COUNT && !metric->kind) {
 			json_object_setn_new(object, metric->name, strcspn(metric->name, "."), json_null());
 		}
 		set_at(object, metric->name, unit_suffix(metric->unit), saved_number(metric->unit, value));
@@ -68,27 +67,30 @@ static json_t *finding_to_json(const struct finding *finding)
 	return object;
 }
 
-static json_t *quality_of(const struct run *run, enum run_value total, enum run_value quality)
+static json_t *quality_of(double total, enum quality quality)
 {
-	return saved_text(known(run->value[total]) ? quality_names[value_max(run->value[quality], 0)]
-	                                           : NULL);
+	return saved_text(isnan(total) ? NULL : quality_names[quality]);
 }
 
 static void add_figures(json_t *object, const struct analysed_run *analysed)
 {
 	const struct run *run = analysed->run;
-	json_object_set_new(object, "collector", saved_text(collector_names[run->value[R_COLLECTOR]]));
-	saved_set(object, "start_time", UNIT_DATE, run->value[R_BEGIN_TIME]);
-	saved_set(object, "end_time", UNIT_DATE, run->value[R_END_TIME]);
-	add_metrics(object, &analysed->figures);
-	set_at(object, "allocation.quality", "", quality_of(run, R_ALLOCATED, R_ALLOCATION_QUALITY));
-	set_at(object, "promotion.quality", "", quality_of(run, R_PROMOTED, R_PROMOTION_QUALITY));
-	set_at(object, "jvm.version", "", saved_text(run->version));
+	const struct figures *figures = &analysed->figures;
+	json_object_set_new(object, "collector", saved_text(figures->collector->name));
+	saved_set(object, "start_time", UNIT_DATE, figures->period.begin_time);
+	saved_set(object, "end_time", UNIT_DATE, figures->period.end_time);
+	add_metrics(object, figures);
+	set_at(object, "allocation.quality", "",
+	       quality_of(figures->value[METRIC_ALLOCATED], figures->allocation_quality));
+	set_at(object, "promotion.quality", "",
+	       quality_of(figures->value[METRIC_PROMOTED], figures->promotion_quality));
+	set_at(object, "jvm.version", "", saved_text(figures->version));
 	json_t *ages = json_array();
 	for (int age = 0; age < EVENT_AGES; age++) {
-		if (known(run_mean_age_bytes(run, age))) {
-			json_array_append_new(ages, json_pack("{s:i s:I}", "age", age, "mean_bytes",
-			                                      (json_int_t)run_mean_age_bytes(run, age)));
+		if (known(totals_mean_age_bytes(&run->totals, age))) {
+			json_array_append_new(ages,
+			                      json_pack("{s:i s:I}", "age", age, "mean_bytes",
+			                                (json_int_t)totals_mean_age_bytes(&run->totals, age)));
 		}
 	}
 	set_at(object, "tenuring.ages", "", ages);
@@ -97,15 +99,15 @@ static void add_figures(json_t *object, const struct analysed_run *analysed)
 		json_array_append_new(findings, finding_to_json(&analysed->findings.items[i]));
 	}
 	json_object_set_new(object, "findings", findings);
-	saved_add_tables(object, run);
+	saved_add_tables(object, &run->totals);
 }
 
-static void add_wholeness(json_t *object, const struct run *run)
+static void add_wholeness(json_t *object, const struct figures *figures)
 {
 	/* Only unified logs number every collection. */
-	saved_set(object, "missing_gc_ids", UNIT_COUNT, run->value[R_MISSING_IDS]);
-	saved_set(object, "gaps", UNIT_COUNT, value_or(run->value[R_GAPS], 0));
-	json_object_set_new(object, "complete", json_boolean(run_is_complete(run)));
+	saved_set(object, "missing_gc_ids", UNIT_COUNT, figures->missing_ids);
+	saved_set(object, "gaps", UNIT_COUNT, figures->gaps);
+	json_object_set_new(object, "complete", json_boolean(figures->is_complete));
 }
 
 static void add_caveats(json_t *object, const struct summary *summary)
@@ -133,11 +135,12 @@ static void add_caveats(json_t *object, const struct summary *summary)
 static void write_run(const struct analysed_run *analysed, FILE *out)
 {
 	const struct run *run = analysed->run;
-	const char *clock = run_has(run, TRAIT_WRAPPER_TIME) ? "wrapper" : "jvm";
+	const struct period *period = &analysed->figures.period;
+	const char *clock = period->has_wrapper_dates ? "wrapper" : "jvm";
 	json_t *object =
 	    json_pack("{s:I s:s? s:s? s:s?}", "run", (json_int_t)run->number, "source", run->source,
-	              "file", run->file, "dates_from", known(run->value[R_BEGIN_TIME]) ? clock : NULL);
-	add_wholeness(object, run);
+	              "file", run->file, "dates_from", known(period->begin_time) ? clock : NULL);
+	add_wholeness(object, &analysed->figures);
 	add_figures(object, analysed);
 	saved_add_state(object, run);
 	char *text = memory_checked(json_dumps(object, JSON_COMPACT | PRECISION));
@@ -153,7 +156,7 @@ void report_write_json(const struct summary *summary, struct style style, FILE *
 	json_t *top = json_pack("{s:i}", "schema", REPORT_SCHEMA);
 	json_t *input = saved_input_counts(summary->counts);
 	add_figures(top, &summary->total);
-	add_wholeness(input, summary->total.run);
+	add_wholeness(input, &summary->total.figures);
 	json_object_set_new(top, "input", input);
 	add_caveats(top, summary);
 	json_object_set(top, "window", summary->window);

@@ -7,22 +7,22 @@ enum { MOST_TALLY_ROWS = 20 };
 
 struct grid section_pauses(const struct summary *summary)
 {
-	static const int statistics[] = { STATISTIC(COUNT), STATISTIC(TOTAL), STATISTIC(MEAN),
-		                              STATISTIC(P50),   STATISTIC(P90),   STATISTIC(P99),
-		                              STATISTIC(MAX) };
+	static const enum statistic statistics[] = { STATISTIC_COUNT, STATISTIC_TOTAL, STATISTIC_MEAN,
+		                                         STATISTIC_P50,   STATISTIC_P90,   STATISTIC_P99,
+		                                         STATISTIC_MAX };
 	const struct figures *figures = &summary->total.figures;
 	struct grid grid = { "Pauses", "lrrrrrrr" };
 	GRID_ROW(&grid, "Pauses", "count", "total", "mean", "p50", "p90", "p99", "max");
 	for (enum kind kind = KIND_NONE; kind < KIND_COUNT; kind++) {
-		int group = metric_of_kind(kind);
+		int group = metric_of_pauses(kind, STATISTIC_COUNT);
 		bool only_kind = kind && figures->value[group] == figures->value[METRIC_PAUSES_COUNT];
 		if (only_kind && figures->value[group] > 0) {
 			free(grid.cells[strlen(grid.alignments)]);
-			grid.cells[strlen(grid.alignments)] = text_format("all (%s)", kind_names[kind]);
+			grid.cells[strlen(grid.alignments)] = text_format("all (%s)", kinds[kind].name);
 		} else if (figures->value[group] > 0) {
-			grid_add(&grid, kind ? kind_names[kind] : "all");
+			grid_add(&grid, kind ? kinds[kind].name : "all");
 			for (size_t i = 0; i < COUNT_OF(statistics); i++) {
-				grid_add(&grid, figure_text(figures, group + statistics[i]).text);
+				grid_add(&grid, figure_text(figures, metric_of_pauses(kind, statistics[i])).text);
 			}
 		}
 	}
@@ -59,7 +59,7 @@ static struct grid tally_grid(const struct summary *summary, enum table table)
 		{ "Safepoint operations", "Safepoint operation" },
 		{ "Stalls", "Stall" },
 	};
-	const struct tally *tally = &summary->total.run->tables[table];
+	const struct tally *tally = &summary->total.run->totals.tables[table];
 	struct grid grid = { titles[table][0], "lrrr" };
 	GRID_ROW(&grid, titles[table][1], "count", "total", "max");
 	for (size_t i = 0; i < tally->count && i < MOST_TALLY_ROWS; i++) {
@@ -83,7 +83,7 @@ const char *const section_worst_titles[WORST_LIST_COUNT] = {
 
 struct grid section_worst(const struct summary *summary, enum worst_list list)
 {
-	const struct worst *worst = &summary->total.run->worst[list];
+	const struct worst *worst = &summary->total.run->totals.worst[list];
 	struct grid grid = { section_worst_titles[list], list == W_PAUSES ? "rllrl" : "rll" };
 	GRID_ROW(&grid, "Duration", "what");
 	if (list == W_PAUSES) {
@@ -95,7 +95,7 @@ struct grid section_worst(const struct summary *summary, enum worst_list list)
 		grid_add(&grid, format_time(snapshot->value[SNAP_DURATION]).text);
 		grid_add_owned(&grid, snapshot_title(snapshot));
 		if (list == W_PAUSES) {
-			GRID_ROW(&grid, snapshot->kind ? kind_names[snapshot->kind] : "",
+			GRID_ROW(&grid, snapshot->kind ? kinds[snapshot->kind].name : "",
 			         section_heap_change(snapshot->value[SNAP_HEAP_BEFORE],
 			                             snapshot->value[SNAP_HEAP_AFTER])
 			             .text);
@@ -110,7 +110,7 @@ static struct grid ages_grid(const struct summary *summary)
 	struct grid grid = { "Tenuring distribution", "rr" };
 	GRID_ROW(&grid, "Survivor age", "mean size");
 	for (int age = 0; age < EVENT_AGES; age++) {
-		int64_t mean = run_mean_age_bytes(summary->total.run, age);
+		int64_t mean = totals_mean_age_bytes(&summary->total.run->totals, age);
 		if (known(mean)) {
 			GRID_ROW(&grid, unit_format(UNIT_COUNT, age).text, format_size(mean).text);
 		}

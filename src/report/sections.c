@@ -6,35 +6,21 @@
 #include "base/date.h"
 #include "track/window.h"
 
-static const char *const collector_titles[COLLECTOR_COUNT] = {
-	"Unknown collector",
-	"Serial",
-	"ParNew",
-	"CMS",
-	"Parallel",
-	"G1",
-	"ZGC",
-	"Shenandoah",
-	"Epsilon",
-	"OpenJ9",
-	"GraalVM native-image",
-	"Several collectors",
-};
-
 char *section_jvm(const struct summary *summary)
 {
 	const struct run *run = summary->total.run;
+	const struct figures *figures = &summary->total.figures;
 	struct buffer text = { 0 };
-	buffer_format(&text, "%s", collector_titles[run->value[R_COLLECTOR]]);
-	if (run->version && run->value[R_COLLECTOR] != COLLECTOR_OPENJ9) {
-		buffer_format(&text, ", JDK %.*s", (int)strcspn(run->version, "+-"), run->version);
+	buffer_format(&text, "%s", figures->collector->title);
+	if (figures->version && !figures->collector->has_own_version) {
+		buffer_format(&text, ", JDK %.*s", (int)strcspn(figures->version, "+-"), figures->version);
 	}
 	if (summary->count > 1) {
 		buffer_format(&text, ", %zu runs", summary->count);
 		return text.text;
 	}
-	if (known(run->value[R_HEAP_MAX])) {
-		buffer_format(&text, ", %s heap", format_size(run->value[R_HEAP_MAX]).text);
+	if (!isnan(figures->value[METRIC_HEAP_MAX])) {
+		buffer_format(&text, ", %s heap", figure_text(figures, METRIC_HEAP_MAX).text);
 	}
 	buffer_format(&text, ": %s", run_title(run));
 	if (summary->counts->files > 1 && !run->source) {
@@ -45,19 +31,19 @@ char *section_jvm(const struct summary *summary)
 
 char *section_span(const struct summary *summary)
 {
-	const struct run *run = summary->total.run;
-	const int64_t *value = run->value;
+	const struct period *period = &summary->total.figures.period;
 	struct buffer text = { 0 };
 	buffer_format(&text, "%s",
-	              known(value[R_SPAN]) ? format_time(value[R_SPAN]).text : "No time stamps");
-	if (summary->count > 1 && known(value[R_SPAN])) {
+	              known(period->span) ? format_time(period->span).text : "No time stamps");
+	if (summary->count > 1 && known(period->span)) {
 		buffer_format(&text, " in all");
 	}
-	if (known(value[R_BEGIN_TIME])) {
-		buffer_format(&text, " from %s", date_local(value[R_BEGIN_TIME], value[R_FIRST_ZONE]).text);
-	} else if (summary->count == 1 && known(value[R_SPAN]) && run_has(run, TRAIT_UPTIME)) {
+	if (known(period->begin_time)) {
+		buffer_format(&text, " from %s", date_local(period->begin_time, period->zone).text);
+	} else if (summary->count == 1 && known(period->span) && period->is_uptime) {
 		buffer_format(&text, " from %s",
-		              value[R_BEGIN] ? section_clock(run, value[R_BEGIN]).text : "the JVM's start");
+		              period->begin ? section_clock(period, period->begin).text
+		                            : "the JVM's start");
 	}
 	if (json_is_object(summary->window)) {
 		char *window = window_describe(summary->window);
@@ -73,19 +59,18 @@ char *section_span(const struct summary *summary)
 	return text.text;
 }
 
-struct quantity_text section_clock(const struct run *run, int64_t at)
+struct quantity_text section_clock(const struct period *period, int64_t at)
 {
 	struct quantity_text text = { "" };
-	const int64_t *value = run->value;
-	int64_t time = value_plus(value[R_BEGIN_TIME], value_minus(at, value[R_BEGIN]));
+	int64_t time = value_plus(period->begin_time, value_minus(at, period->begin));
 	if (known(time)) {
-		const struct date_text local = date_local(time, value[R_FIRST_ZONE]);
-		bool days = value[R_SPAN] > DAY;
+		const struct date_text local = date_local(time, period->zone);
+		bool days = period->span > DAY;
 		snprintf(text.text, sizeof text.text, "%.*s",
-		         days ? 11 : 8 + 4 * (value[R_SPAN] < 20 * SECOND), local.text + (days ? 5 : 11));
+		         days ? 11 : 8 + 4 * (period->span < 20 * SECOND), local.text + (days ? 5 : 11));
 	} else {
-		int64_t since = run_has(run, TRAIT_UPTIME) ? at : value_minus(at, value[R_BEGIN]);
-		snprintf(text.text, sizeof text.text, "+%.*fs", value[R_SPAN] < MINUTE ? 2 : 0,
+		int64_t since = period->is_uptime ? at : value_minus(at, period->begin);
+		snprintf(text.text, sizeof text.text, "+%.*fs", period->span < MINUTE ? 2 : 0,
 		         unit_express(UNIT_S, real_of(since)));
 	}
 	return text;
@@ -150,7 +135,7 @@ char *section_unknowns(const struct summary *summary)
 const char *section_all_clear(const struct summary *summary)
 {
 	const struct run *run = summary->total.run;
-	if (!run_has(run, TRAIT_COLLECTED)) {
+	if (!run_has_collected(run)) {
 		return "No collection has been logged.";
 	}
 	return run_shows_pauses(run) && run_is_complete(run)
@@ -227,7 +212,7 @@ static void add_fact(struct grid *grid, const struct figures *figures, const cha
 struct grid section_headline(const struct summary *summary)
 {
 	const struct figures *figures = &summary->total.figures;
-	const struct worst *worst = &summary->total.run->worst[W_PAUSES];
+	const struct worst *worst = &summary->total.run->totals.worst[W_PAUSES];
 	struct grid grid = { .alignments = "ll" };
 	FACT("Throughput", { METRIC_THROUGHPUT, "" }, { METRIC_WORST_1S, "worst 1 s " },
 	     { METRIC_WORST_10S, "10 s " }, { METRIC_WORST_60S, "60 s " });
@@ -247,16 +232,17 @@ struct grid section_headline(const struct summary *summary)
 	return grid;
 }
 
-static const char *hedge(int64_t quality)
+static const char *hedge(enum quality quality)
 {
-	static const char *const hedges[QUALITY_COUNT] = { "", "about ", "at least " };
-	return hedges[quality < 0 ? 0 : quality];
+	static const char *const hedges[QUALITY_COUNT] = {
+		[QUALITY_MEASURED] = "", [QUALITY_ESTIMATE] = "about ", [QUALITY_LOWER_BOUND] = "at least "
+	};
+	return hedges[quality];
 }
 
 struct grid section_facts(const struct summary *summary)
 {
 	const struct figures *figures = &summary->total.figures;
-	const int64_t *value = summary->total.run->value;
 	struct grid grid = { .alignments = "ll" };
 	FACT("Heap", { METRIC_HEAP_USED, "peak " }, { METRIC_HEAP_COMMITTED, "committed " },
 	     { METRIC_LIVE_LAST, "live set " });
@@ -264,10 +250,10 @@ struct grid section_facts(const struct summary *summary)
 	     { METRIC_METASPACE_USED, "metaspace " });
 	bool timed = !isnan(figures->value[METRIC_ALLOCATION_RATE]);
 	FACT("Allocation",
-	     { timed ? METRIC_ALLOCATION_RATE : METRIC_ALLOCATED, hedge(value[R_ALLOCATION_QUALITY]) },
-	     { timed ? METRIC_PROMOTION_RATE : METRIC_PROMOTED, hedge(value[R_PROMOTION_QUALITY]),
+	     { timed ? METRIC_ALLOCATION_RATE : METRIC_ALLOCATED, hedge(figures->allocation_quality) },
+	     { timed ? METRIC_PROMOTION_RATE : METRIC_PROMOTED, hedge(figures->promotion_quality),
 	       " promoted" });
-	if (known(value[R_USER])) {
+	if (!isnan(figures->value[METRIC_USER])) {
 		FACT("GC CPU", { METRIC_USER, "user " }, { METRIC_SYS, "sys " }, { METRIC_REAL, "real " },
 		     { METRIC_WORKERS_MAX, "threads " });
 	}
@@ -275,7 +261,7 @@ struct grid section_facts(const struct summary *summary)
 	     { METRIC_SAFEPOINTS_MAX, "max " }, { METRIC_REACH_MAX, "slowest to reach " });
 	FACT("Stalls", { METRIC_STALLS_COUNT, "" }, { METRIC_STALLS_TOTAL, "total " },
 	     { METRIC_STALLS_MAX, "max " });
-	if (collector_is_concurrent(value[R_COLLECTOR])) {
+	if (figures->collector->is_concurrent) {
 		FACT("Cycles", { METRIC_CYCLES, "" });
 	}
 	return grid;

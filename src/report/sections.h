@@ -36,7 +36,7 @@ void section_each_detail(const struct summary *summary, void (*write)(struct gri
                          FILE *out);
 
 /* The time of day if the run has dates, else its uptime. */
-struct quantity_text section_clock(const struct run *run, int64_t at);
+struct quantity_text section_clock(const struct period *period, int64_t at);
 /* "250 MiB -> 90.0 MiB"; empty if the sizes are unknown. */
 struct quantity_text section_heap_change(int64_t before, int64_t after);
 #endif

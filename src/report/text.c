@@ -77,7 +77,7 @@ static void write_note(void *context, const char *text)
 /* Two lines for each, since a table would cut the cause or the place short. */
 static void write_worst(const struct summary *summary, enum worst_list list, size_t most, FILE *out)
 {
-	const struct worst *worst = &summary->total.run->worst[list];
+	const struct worst *worst = &summary->total.run->totals.worst[list];
 	if (worst->count) {
 		fprintf(out, "\n%s\n", section_worst_titles[list]);
 	}
@@ -88,7 +88,7 @@ static void write_worst(const struct summary *summary, enum worst_list list, siz
 		struct quantity_text heap = section_heap_change(snapshot->value[SNAP_HEAP_BEFORE],
 		                                                snapshot->value[SNAP_HEAP_AFTER]);
 		write_labelled(out, label, LABEL_WIDTH,
-		               text_format("%s%s%s%s%s", snapshot->kind ? kind_names[snapshot->kind] : "",
+		               text_format("%s%s%s%s%s", snapshot->kind ? kinds[snapshot->kind].name : "",
 		                           snapshot->kind ? ": " : "", title, *heap.text ? ", " : "",
 		                           heap.text));
 		write_labelled(out, "", LABEL_WIDTH, snapshot_place(snapshot));
@@ -124,20 +124,22 @@ static void write_chart(const struct step *steps, enum step_value column, const 
 	}
 }
 
-static void write_charts(const struct run *run, FILE *out)
+static void write_charts(const struct analysed_run *analysed, FILE *out)
 {
+	const struct series *series = &analysed->run->totals.series;
+	const struct period *period = &analysed->figures.period;
 	struct step steps[CHART_COLUMNS];
-	if (run->series.count < 2 || run->value[R_SPAN] <= 0) {
+	if (series->count < 2 || period->span <= 0) {
 		return;
 	}
-	series_resample(&run->series, run->value[R_BEGIN], run->value[R_END], steps, CHART_COLUMNS);
-	bool collects = known(run->value[R_HEAP_MOST_AFTER]);
+	series_resample(series, period->begin, period->end, steps, CHART_COLUMNS);
+	bool collects = !isnan(analysed->figures.value[METRIC_HEAP_AFTER_GC]);
 	write_chart(steps, collects ? S_HEAP_AFTER : S_HEAP_PEAK,
 	            collects ? "After GC, to" : "Heap, to", UNIT_BYTES, out);
 	write_chart(steps, S_PAUSE_MAX, "Pauses, to", UNIT_MS, out);
 	fprintf(out, "%*s%-*s%*s\n", LABEL_WIDTH, "", CHART_COLUMNS / 2,
-	        section_clock(run, run->value[R_BEGIN]).text, CHART_COLUMNS - CHART_COLUMNS / 2,
-	        section_clock(run, run->value[R_END]).text);
+	        section_clock(period, period->begin).text, CHART_COLUMNS - CHART_COLUMNS / 2,
+	        section_clock(period, period->end).text);
 }
 
 static void write_spaced(struct grid *grid, FILE *out)
@@ -166,7 +168,7 @@ static void write_incident(const struct page *page)
 static void write_causes(const struct summary *summary, FILE *out)
 {
 	enum { CAUSES_SHOWN = 2 };
-	const struct tally *causes = &summary->total.run->tables[T_CAUSES];
+	const struct tally *causes = &summary->total.run->totals.tables[T_CAUSES];
 	struct buffer text = { 0 };
 	for (size_t i = 0; i < causes->count && i < CAUSES_SHOWN; i++) {
 		buffer_format(&text, "%s%s %s", i ? ", " : "", causes->rows[i].name,
@@ -198,7 +200,7 @@ void report_write_text(const struct summary *summary, struct style style, FILE *
 	write_facts(section_headline(summary), out);
 	struct grid grid = section_pauses(summary);
 	write_spaced(&grid, out);
-	if (run_pause_count(summary->total.run)) {
+	if (totals_pause_count(&summary->total.run->totals)) {
 		fputc('\n', out);
 	}
 	if (!style.details) {
@@ -206,7 +208,7 @@ void report_write_text(const struct summary *summary, struct style style, FILE *
 	}
 	write_facts(section_facts(summary), out);
 	if (summary->count == 1) {
-		write_charts(summary->total.run, out);
+		write_charts(&summary->total, out);
 	}
 	write_labelled(out, "Not logged", LABEL_WIDTH, section_unknowns(summary));
 	section_each_note(summary, write_note, out);

@@ -1,4 +1,8 @@
 library_sources += files(
+  'keys.c',
   'read.c',
+  'read_state.c',
+  'restorer.c',
   'write.c',
+  'write_state.c',
 )

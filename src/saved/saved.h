@@ -17,7 +17,7 @@ json_t *saved_text(const char *text);
 json_t *saved_snapshot(const struct event_snapshot *snapshot);
 json_t *saved_input_counts(const struct input_counts *counts);
 /* Adds the tables by name and the lists of worst events. */
-void saved_add_tables(json_t *object, const struct run *run);
+void saved_add_tables(json_t *object, const struct totals *totals);
 /* Adds "histograms" and "state". */
 void saved_add_state(json_t *object, const struct run *run);
 

@@ -1,7 +1,7 @@
 /* Notices GC ids that a unified log skips. Ids nest and overlap, so they may come late. */
 #ifndef GC_IDS_H
 #define GC_IDS_H
-#include "model/run.h"
+#include "model/continuity.h"
 
 struct gc_ids {
 	int64_t highest;
@@ -9,9 +9,11 @@ struct gc_ids {
 	bool anchored;   /* `highest` is known to be the newest id, not that of a long cycle */
 };
 
-void gc_ids_start(struct gc_ids *ids, bool from_zero);
-/* `newest`: the line is of a kind that only the newest id can have. */
-void gc_ids_add(struct gc_ids *ids, struct run *run, int64_t id, bool newest);
+/* `highest` is unknown in mid-log, and -1 at the JVM's start. */
+void gc_ids_start(struct gc_ids *ids, int64_t highest);
+/* `newest`: the line is of a kind that only the newest id can have. Returns the change in the
+ * number of missing ids; unknown until they can be counted. */
+int64_t gc_ids_add(struct gc_ids *ids, struct continuity *log, int64_t id, bool newest);
 /* True if the id is so far from the last that another part of the log must have begun. */
 bool gc_ids_jump_ahead(const struct gc_ids *ids, int64_t id);
 bool gc_ids_jump_back(const struct gc_ids *ids, int64_t id, bool newest);

@@ -1,206 +1,148 @@
 #include "track/join.h"
 
 #include "base/memory.h"
+#include "track/clock.h"
+#include "track/edge_keeper.h"
 
-static bool may_be_one_jvm(const struct run *a, const struct run *b)
+/* Of the stretches that share some clue with a later one, only the nearest few are tried. */
+enum { CANDIDATES_TRIED = 64 };
+
+/* Each piece of a wrapped log dates its JVM's start anew, a little differently. */
+static void align_dates(const struct run *run, struct run *later)
 {
-	int64_t one = a->value[R_COLLECTOR];
-	int64_t other = b->value[R_COLLECTOR];
-	/* A stretch of a CMS log may show only its young collector. */
-	bool collectors = one == other || !one || !other || value_max(one, other) == COLLECTOR_CMS;
-	bool clocks = !known(a->value[R_LOG_END]) || !known(b->value[R_LOG_END]) ||
-	              run_has(a, TRAIT_UPTIME) == run_has(b, TRAIT_UPTIME);
-	int64_t dialects = (a->value[R_TRAITS] | b->value[R_TRAITS]) & (TRAIT_LEGACY | TRAIT_UNIFIED);
-	return collectors && clocks && dialects != (TRAIT_LEGACY | TRAIT_UNIFIED) &&
-	       text_same(a->source, b->source) &&
-	       (!a->version || !b->version || text_same(a->version, b->version));
-}
-
-static bool same_family(const struct run *a, const struct run *b)
-{
-	return a->value[R_FAMILY] == b->value[R_FAMILY];
-}
-
-/* The date minus the uptime is when the JVM started. */
-static bool start_is_known(const struct run *run)
-{
-	return run_has(run, TRAIT_UPTIME) && !run_has(run, TRAIT_WRAPPER_TIME) &&
-	       known(run->value[R_LAST_ORIGIN]);
-}
-
-bool join_same_start(const struct run *a, const struct run *b)
-{
-	return may_be_one_jvm(a, b) && start_is_known(a) && start_is_known(b) &&
-	       value_near(a->value[R_LAST_ORIGIN], b->value[R_FIRST_ORIGIN],
-	                  same_family(a, b) ? SECOND / 2 : 10 * MILLISECOND);
-}
-
-bool join_rotation_follows(const struct run *earlier, int64_t opened_time, int64_t opened_number)
-{
-	int64_t step = value_minus(opened_number, earlier->value[R_CLOSED_NUMBER]);
-	return value_near(earlier->value[R_CLOSED_TIME], opened_time, 2 * SECOND) &&
-	       (!known(step) || step == 1 || opened_number == 0);
-}
-
-enum answer { NO, UNSURE, YES };
-
-static enum answer answer_of(bool yes)
-{
-	return yes ? YES : NO;
-}
-
-static int64_t id_step(const struct run *a, const struct run *b)
-{
-	int64_t last = value_or(a->value[R_LAST_ID], run_has(a, TRAIT_JVM_START) ? -1 : UNKNOWN);
-	return value_minus(b->value[R_FIRST_ID], last);
-}
-
-/* What the JVM's own marks say: GC ids, or JDK 8's rotation lines. */
-static enum answer marks_follow(const struct run *a, const struct run *b)
-{
-	if (known(id_step(a, b))) {
-		return answer_of(id_step(a, b) <= 1);
+	struct continuity *log = &later->continuity;
+	int64_t lag = value_minus(run->continuity.last_origin, log->first_origin);
+	if (later->edges && run_has(later, TRAIT_WRAPPER_TIME) && run_has(later, TRAIT_UPTIME) &&
+	    log->first_origin == log->last_origin && value_near(lag, 0, WRAPPER_LAG_NS) && lag) {
+		run_shift(later, (struct shift_by){ .date_ns = lag });
+		log->first_origin = log->last_origin = run->continuity.last_origin;
 	}
-	if (known(b->value[R_OPENED_TIME]) || known(a->value[R_CLOSED_TIME])) {
-		if (!known(b->value[R_OPENED_TIME])) {
-			return UNSURE;
-		}
-		return answer_of(
-		    join_rotation_follows(a, b->value[R_OPENED_TIME], b->value[R_OPENED_NUMBER]));
-	}
-	return UNSURE;
 }
 
-static enum answer file_numbers_follow(const struct run *a, const struct run *b)
+static void append_continuity(struct continuity *log, struct continuity later)
 {
-	int64_t step = value_minus(b->value[R_FIRST_FILE], a->value[R_LAST_FILE]);
-	if (!same_family(a, b) || !known(step) || step == 0) {
-		return UNSURE;
-	}
-	if (step == 1 || step == -1) {
-		return YES;
-	}
-	return b->value[R_FIRST_FILE] <= 1 ? UNSURE : NO; /* a ring may have wrapped */
+	later.opened_time = later.opened_number = later.first_file = later.cut_at = UNKNOWN;
+	later.traits &=
+	    ~(TRAIT_FILE_START |
+	      (continuity_has(log, TRAIT_PAUSES | TRAIT_JVM_START) ? TRAIT_UNNAMED_SAFEPOINTS : 0));
+	log->closed_time = log->closed_number = log->last_file = UNKNOWN;
+	members_merge(log, &later, continuity_members);
 }
 
-/* Whether the log is often this quiet. */
-static enum answer silence_is_usual(const struct run *a, const struct run *b, int64_t silence)
+/* The joined stretch ends as `later` does. */
+static void take_end(struct run *run, struct run *later)
 {
-	int64_t usual = value_max(a->value[R_LONGEST_SILENCE], b->value[R_LONGEST_SILENCE]);
-	if (!known(usual) || !known(silence)) {
-		return UNSURE;
+	struct edges none = { 0 };
+	struct edges *from = later->edges ? later->edges : &none;
+	if (!run->edges && !later->edges) {
+		return;
 	}
-	return answer_of(silence / 2 <= usual);
+	run->edges = run->edges ? run->edges : memory_zeroed(1, sizeof *run->edges);
+	struct edges old = *run->edges;
+	run->edges->tail = from->tail;
+	run->edges->torn_line = from->torn_line;
+	run->edges->closing = from->closing;
+	run->edges->holds_pause = from->holds_pause;
+	run->edges->ends_with_rotation = from->ends_with_rotation;
+	from->tail = old.tail;
+	from->torn_line = old.torn_line;
+	from->closing = old.closing;
+	kept_lines_free(&none.tail);
+	kept_lines_free(&none.torn_line);
+	totals_discard(&none.closing);
 }
 
-static bool comes_after(const struct run *a, const struct run *b, enum answer marks)
+/* Without the lines on both sides, the records that were left open stay as they were closed. */
+static void give_up_edge(struct run *run)
 {
-	const int64_t *first = a->value;
-	const int64_t *second = b->value;
-	int64_t latest = value_or(first[R_LAST_PAUSE], first[R_LOG_BEGIN]);
-	return !run_has(b, TRAIT_JVM_START) && value_or(id_step(a, b), 0) >= -1 &&
-	       value_minus(latest, second[R_LOG_BEGIN]) <= 2 * MILLISECOND &&
-	       (marks == YES ||
-	        value_minus(first[R_LOG_END], second[R_LOG_BEGIN]) <= 100 * MILLISECOND) &&
-	       value_minus(first[R_CLOSED_TIME], second[R_OPENED_TIME]) <= 0;
+	edges_drop_head(run);
+	if (run->edges && run->edges->closing) {
+		totals_append(&run->totals, run->edges->closing, run_collector(run));
+	}
+	/* The JVM lived on. Only a unified pause can be read from its last line alone. */
+	if (totals_take_unfinished(&run->totals) && !run_has(run, TRAIT_UNIFIED)) {
+		totals_add_losses(&run->totals, (struct losses){ UNKNOWN, 1, UNKNOWN, UNKNOWN });
+	}
 }
 
-enum link join_link(const struct run *earlier, const struct run *later, bool read_in_order)
+static void append_rest(struct run *run, struct run *later, bool with_opening)
 {
-	enum answer marks = marks_follow(earlier, later);
-	if (!comes_after(earlier, later, marks) || !may_be_one_jvm(earlier, later)) {
-		return LINK_NONE;
+	settings_append(&run->settings, &later->settings);
+	if (with_opening && later->edges && later->edges->opening) {
+		totals_append(&run->totals, later->edges->opening, run_collector(run));
 	}
-	int64_t silence = value_minus(later->value[R_LOG_BEGIN], earlier->value[R_LOG_END]);
-	enum answer quiet = silence_is_usual(earlier, later, silence);
-	enum answer direct = marks != UNSURE ? marks : file_numbers_follow(earlier, later);
-	direct = direct != UNSURE ? direct : quiet;
-	bool family = same_family(earlier, later);
-	bool related = join_same_start(earlier, later);
-	if (start_is_known(earlier) && start_is_known(later)) {
-		related |= family && marks == YES; /* the wall clock stepped */
-	} else if (family) {
-		related = read_in_order || direct == YES;
+	totals_append(&run->totals, &later->totals, run_collector(run));
+	take_end(run, later);
+}
+
+bool join_directly(struct run *run, struct run *later, struct mender mender)
+{
+	run_unsettle(run);
+	run_unsettle(later);
+	align_dates(run, later);
+	const struct edges *edges = later->edges;
+	bool is_mended = run->edges && edges && (edges->opening || edges->head_weight);
+	bool carries_on = is_mended && mender.mend(mender.context, run, later);
+	if (!is_mended) {
+		give_up_edge(run);
+	}
+	if (!is_mended || edges->opening) {
+		append_rest(run, later, !is_mended);
 	} else {
-		related = direct == YES && quiet == YES;
+		settings_append(&run->settings, &later->settings);
+		/* All of it has been read again, and better. */
+		later->continuity.last_pause = later->continuity.first_collection = UNKNOWN;
+		later->continuity.last_collection = later->continuity.longest_silence = UNKNOWN;
 	}
-	if (!related) {
-		return LINK_NONE;
-	}
-	return direct == NO ? LINK_ACROSS_GAP : LINK_DIRECT;
+	struct continuity *log = &run->continuity;
+	int64_t silence = value_minus(later->continuity.first_collection, log->last_collection);
+	log->longest_silence = value_max(log->longest_silence, silence > 0 ? silence : UNKNOWN);
+	append_continuity(log, later->continuity);
+	run_free(later);
+	return carries_on;
 }
 
-static void close_seam(struct run *run, const struct run *later)
+/* `later` has to be settled. */
+static void join_across_gap(struct run *run, struct run *later)
 {
-	int64_t *value = run->value;
-	int64_t between = value_minus(later->value[R_BEGIN], value[R_END]);
-	int64_t allocated =
-	    value_not_negative(value_minus(later->value[R_HEAD_USED], value[R_TAIL_USED]));
-	int64_t interval = value_not_negative(value_minus(later->value[R_HEAD_AT], value[R_TAIL_AT]));
-	if (known(allocated) && run_has(run, TRAIT_IN_WINDOW) && run_has(later, TRAIT_IN_WINDOW)) {
-		value[R_ALLOCATED] = value_sum(value[R_ALLOCATED], allocated);
-		value[R_ALLOCATION_SPAN] = value_sum(value[R_ALLOCATION_SPAN], interval);
-		value[R_TIMED_ALLOCATED] =
-		    value_sum(value[R_TIMED_ALLOCATED], known(interval) ? allocated : UNKNOWN);
-	}
-	value[R_SPAN] = value_sum(value[R_SPAN], between);
-}
-
-static void leave_gap(struct run *run, const struct run *later)
-{
-	int64_t *value = run->value;
-	int64_t between = value_minus(later->value[R_BEGIN], value[R_END]);
-	value[R_MISSING_IDS] = value_sum(value[R_MISSING_IDS], value_minus(id_step(run, later), 1));
+	int64_t resumes = later->totals.begin;
 	/* A log filtered down to a few lines is all gaps; without them it would be all pause. */
-	bool filtered = !run_has(later, TRAIT_FILE_START) && run_pause_count(later) < 2;
-	if (filtered || between <= 0) {
-		value[R_SPAN] = value_sum(value[R_SPAN], between);
-	} else {
-		value[R_GAP_TIME] = value_sum(value[R_GAP_TIME], between);
-		struct step gap;
-		step_reset(&gap, value[R_END]);
-		gap.value[S_GAP_FROM] = value[R_END];
-		gap.value[S_GAP_TO] = later->value[R_BEGIN];
-		series_append(&run->series, &gap, 0);
-	}
-	value[R_GAPS] = value_sum(value[R_GAPS], 1);
-	value[R_LOST_IN_WINDOW] = value_sum(value[R_LOST_IN_WINDOW], known(between));
+	bool filtered = !run_has(later, TRAIT_FILE_START) && totals_pause_count(&later->totals) < 2;
+	run_unsettle(run);
+	run_unsettle(later);
+	give_up_edge(run);
+	int64_t missing = value_minus(link_id_step(run, later), 1);
+	totals_add_losses(&run->totals, (struct losses){ missing, UNKNOWN, UNKNOWN, UNKNOWN });
+	totals_leave_gap(&run->totals, resumes, filtered);
+	append_rest(run, later, true);
+	append_continuity(&run->continuity, later->continuity);
+	run_free(later);
 }
 
-static void append(struct run *run, struct run *later, enum link link)
-{
-	if (link == LINK_DIRECT) {
-		close_seam(run, later);
-	} else {
-		leave_gap(run, later);
-	}
-	if (run->marked[MARK_UNFINISHED]) {
-		/* The JVM lived on. Only a unified pause can be read from its last line alone. */
-		free(run->marked[MARK_UNFINISHED]);
-		run->marked[MARK_UNFINISHED] = NULL;
-		run->value[R_LOST] = value_sum(run->value[R_LOST], !run_has(run, TRAIT_UNIFIED));
-	}
-	later->value[R_OPENED_TIME] = later->value[R_OPENED_NUMBER] = later->value[R_FIRST_FILE] =
-	    UNKNOWN;
-	run->value[R_CLOSED_TIME] = run->value[R_CLOSED_NUMBER] = run->value[R_LAST_FILE] = UNKNOWN;
-	run_append(run, later);
-}
+/* What two stretches of one JVM are likely to have in common. */
+enum clue { CLUE_SOURCE, CLUE_FAMILY, CLUE_BIRTH, CLUE_ID, CLUE_COUNT };
 
 struct piece {
 	struct run *run;
-	size_t order;
+	size_t order, rank; /* as read, and by time */
 	struct piece *next;
 	enum link link_to_next;
 	bool follows;
+	struct piece *alike[CLUE_COUNT]; /* the one before it in time that shares each clue */
 };
 
 static int compare_identity(const struct run *a, const struct run *b)
 {
-	static const enum run_value keys[] = { R_LOG_BEGIN, R_FIRST_ID, R_LOG_END, R_FIRST_ORIGIN,
-		                                   R_HEAP_PEAK };
+	const int64_t keys[][2] = {
+		{ a->continuity.begin, b->continuity.begin },
+		{ a->continuity.first_id, b->continuity.first_id },
+		{ a->continuity.end, b->continuity.end },
+		{ a->continuity.first_origin, b->continuity.first_origin },
+		{ a->totals.heap_peak, b->totals.heap_peak },
+	};
 	int order = strcmp(a->source ? a->source : "", b->source ? b->source : "");
 	for (size_t i = 0; !order && i < COUNT_OF(keys); i++) {
-		order = value_compare(a->value[keys[i]], b->value[keys[i]]);
+		order = value_compare(keys[i][0], keys[i][1]);
 	}
 	return order;
 }
@@ -210,8 +152,9 @@ static int by_source_and_time(const void *left, const void *right)
 	const struct piece *a = *(const struct piece *const *)left;
 	const struct piece *b = *(const struct piece *const *)right;
 	int order = compare_identity(a->run, b->run);
-	if (!order && (known(a->run->value[R_LOG_BEGIN]) || a->run->saved || b->run->saved)) {
-		order = value_compare(run_pause_total(a->run), run_pause_total(b->run));
+	if (!order && (known(a->run->continuity.begin) || a->run->saved || b->run->saved)) {
+		order =
+		    value_compare(totals_pause_time(&a->run->totals), totals_pause_time(&b->run->totals));
 	}
 	return order ? order : value_compare((int64_t)a->order, (int64_t)b->order);
 }
@@ -219,52 +162,119 @@ static int by_source_and_time(const void *left, const void *right)
 static bool is_copy(const struct run *a, const struct run *b)
 {
 	return (a->saved || b->saved) && compare_identity(a, b) == 0 &&
-	       run_pause_total(a) == run_pause_total(b);
+	       totals_pause_time(&a->totals) == totals_pause_time(&b->totals);
+}
+
+/* The clue at the stretch's start or at its end; unknown if it has none. */
+static int64_t clue_of(const struct run *run, enum clue clue, bool at_end)
+{
+	const struct continuity *log = &run->continuity;
+	int64_t origin = at_end ? log->last_origin : log->first_origin;
+	switch (clue) {
+	case CLUE_FAMILY:
+		return log->family;
+	case CLUE_BIRTH:
+		return known(origin) ? origin / SECOND : UNKNOWN;
+	case CLUE_ID:
+		return at_end ? log->last_id : log->first_id;
+	default:
+		return 0;
+	}
+}
+
+/* The latest piece so far with this clue. */
+static struct piece **latest_with(struct map *index, enum clue clue, int64_t value)
+{
+	const int64_t key[] = { clue, value };
+	struct span bytes = { (const char *)key, sizeof key };
+	struct piece **latest = map_get(index, bytes);
+	if (!latest) {
+		latest = memory_zeroed(1, sizeof(struct piece *));
+		map_put(index, bytes, latest);
+	}
+	return latest;
+}
+
+static struct piece *nearer_link(struct piece **list, enum clue clue, const struct piece *piece,
+                                 enum link wanted, struct piece *best)
+{
+	for (int tried = 0; *list && tried < CANDIDATES_TRIED;) {
+		struct piece *earlier = *list;
+		if (earlier->next) {
+			*list = earlier->alike[clue];
+			continue;
+		}
+		if (best && earlier->rank <= best->rank) {
+			break;
+		}
+		if (link_between(earlier->run, piece->run, earlier->order < piece->order) == wanted) {
+			return earlier;
+		}
+		list = &earlier->alike[clue];
+		tried++;
+	}
+	return best;
 }
 
 /* Gives each piece the nearest predecessor that is linked to it in the wanted way. */
 static void link_pieces(struct piece **sorted, size_t count, enum link wanted)
 {
-	for (size_t i = 1; i < count; i++) {
+	struct map index = { 0 };
+	for (size_t i = 0; i < count; i++) {
 		struct piece *piece = sorted[i];
-		if (run_has(piece->run, TRAIT_JVM_START)) {
-			continue;
+		struct piece *best = NULL;
+		if (i && !text_same(sorted[i - 1]->run->source, piece->run->source)) {
+			map_clear(&index, free);
 		}
-		for (size_t j = i; !piece->follows && j-- > 0;) {
-			struct piece *earlier = sorted[j];
-			if (!text_same(earlier->run->source, piece->run->source)) {
-				break;
+		bool seeks = !piece->follows && !run_has(piece->run, TRAIT_JVM_START);
+		for (enum clue clue = 0; seeks && clue < CLUE_COUNT; clue++) {
+			int64_t value = clue_of(piece->run, clue, false);
+			int near = clue == CLUE_BIRTH || clue == CLUE_ID;
+			for (int step = -near; known(value) && step <= near; step++) {
+				best =
+				    nearer_link(latest_with(&index, clue, value + step), clue, piece, wanted, best);
 			}
-			if (!earlier->next &&
-			    join_link(earlier->run, piece->run, earlier->order < piece->order) == wanted) {
-				earlier->next = piece;
-				earlier->link_to_next = wanted;
-				piece->follows = true;
-			}
+		}
+		if (best) {
+			best->next = piece;
+			best->link_to_next = wanted;
+			piece->follows = true;
+		}
+		for (enum clue clue = 0; clue < CLUE_COUNT; clue++) {
+			struct piece **latest = latest_with(&index, clue, clue_of(piece->run, clue, true));
+			piece->alike[clue] = *latest;
+			*latest = piece;
 		}
 	}
+	map_clear(&index, free);
 }
 
 /* Merges a chain, and leaves the run with whichever of its pieces was read first. */
-static void merge_chain(struct piece *head)
+static void merge_chain(struct piece *head, struct mender mender)
 {
 	struct run *run = head->run;
 	struct piece *first_read = head;
 	head->run = NULL;
 	for (struct piece *piece = head; piece->next; piece = piece->next) {
-		append(run, piece->next->run, piece->link_to_next);
+		if (piece->link_to_next == LINK_DIRECT) {
+			join_directly(run, piece->next->run, mender);
+		} else {
+			join_across_gap(run, piece->next->run);
+		}
 		piece->next->run = NULL;
 		first_read = piece->next->order < first_read->order ? piece->next : first_read;
 	}
+	run_settle(run);
 	first_read->run = run;
 }
 
-size_t join_stretches(struct run_list *list)
+size_t join_stretches(struct run_list *list, struct mender mender)
 {
 	size_t total = list->count;
 	struct piece *pieces = memory_zeroed(total, sizeof *pieces);
 	struct piece **sorted = memory_zeroed(total, sizeof(struct piece *));
 	for (size_t i = 0; i < total; i++) {
+		run_settle(list->runs[i]);
 		pieces[i] = (struct piece){ .run = list->runs[i], .order = i };
 		sorted[i] = &pieces[i];
 	}
@@ -275,6 +285,7 @@ size_t join_stretches(struct run_list *list)
 			run_free(sorted[i]->run);
 			sorted[i]->run = NULL;
 		} else {
+			sorted[i]->rank = count;
 			sorted[count++] = sorted[i];
 		}
 	}
@@ -282,7 +293,7 @@ size_t join_stretches(struct run_list *list)
 	link_pieces(sorted, count, LINK_ACROSS_GAP);
 	for (size_t i = 0; i < count; i++) {
 		if (!sorted[i]->follows) {
-			merge_chain(sorted[i]);
+			merge_chain(sorted[i], mender);
 		}
 	}
 	list->count = 0;

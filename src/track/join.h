@@ -1,17 +1,20 @@
-/* Puts stretches of log together into runs, by their ids and clocks. */
+/* Puts stretches of log together into runs. This one step serves the chunks of a large file,
+ * rotated files, a pipe in any order, saved reports and the live report. */
 #ifndef JOIN_H
 #define JOIN_H
-#include "model/run.h"
+#include "track/links.h"
 
-enum link { LINK_NONE, LINK_ACROSS_GAP, LINK_DIRECT };
+/* Parses the lines on both sides of a cut again, as one. It leaves `earlier` with the totals of
+ * all up to the end of the later one's head; if that head is all there is, with a new closing and
+ * tail too. False if the lines do not simply carry on, though they are joined all the same. */
+struct mender {
+	bool (*mend)(void *context, struct run *earlier, const struct run *later);
+	void *context;
+};
 
-/* Whether `later` carries on where `earlier` stops. `read_in_order`: it also came after it. */
-enum link join_link(const struct run *earlier, const struct run *later, bool read_in_order);
-/* True if the dates show that both are parts of one JVM's life, in whatever order. */
-bool join_same_start(const struct run *a, const struct run *b);
-/* True if a JDK 8 file's opening line follows from the closing line of the one before. */
-bool join_rotation_follows(const struct run *earlier, int64_t opened_time, int64_t opened_number);
-/* Replaces the stretches by whole runs, numbered in order of first appearance. A saved run that is
- * there twice counts once; returns how many were dropped so. */
-size_t join_stretches(struct run_list *list);
+/* Appends `later`, which follows directly and is consumed. Returns what the mender did. */
+bool join_directly(struct run *run, struct run *later, struct mender mender);
+/* Replaces the stretches by whole, settled runs, numbered in order of first appearance. A saved
+ * run that is there twice counts once; returns how many were dropped so. */
+size_t join_stretches(struct run_list *list, struct mender mender);
 #endif

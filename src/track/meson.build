@@ -1,7 +1,11 @@
 library_sources += files(
   'clock.c',
+  'coverage.c',
+  'edge_keeper.c',
   'gc_ids.c',
+  'heritage.c',
   'join.c',
+  'links.c',
   'symptoms.c',
   'timeline.c',
   'tracker.c',

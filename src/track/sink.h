@@ -13,7 +13,8 @@ struct sink {
 	int64_t step_ns;
 	bool step_grows;               /* `step` itself widens step_ns as the input goes on */
 	const struct failure *failure; /* reading stops once this has failed; may be NULL */
-	/* Called a few times a second while the input is live. `stretches` is all there is so far. */
+	/* Called a few times a second while the input is live. `stretches` is all there is so far; they
+	 * are not yet joined or settled. */
 	void (*tick)(void *context, const struct run_list *stretches,
 	             const struct input_counts *counts);
 };

@@ -10,7 +10,7 @@ static int64_t cpu_due(const struct event *event, int64_t workers)
 		return UNKNOWN;
 	}
 	/* Only evacuation is sure to keep its workers busy. */
-	bool parallel = workers >= MANY_WORKERS && event->meaning.kind <= KIND_MIXED;
+	bool parallel = workers >= MANY_WORKERS && kinds[event->meaning.kind].evacuates;
 	/* A step of the clock can lengthen the logged duration, but not the real time. */
 	int64_t elapsed = value_min(value[F_DURATION], value_plus(value[F_REAL], TICK_NS));
 	return parallel ? elapsed + elapsed / 4 : elapsed / 2;
@@ -28,8 +28,8 @@ static bool promoted_early(const struct event *event)
 	       value[F_PROMOTED] > value[F_YOUNG_BEFORE] / 5;
 }
 
-/* A collection of the whole heap that left it full. One alone may be bad luck. */
-static bool is_exhausted(struct symptoms *symptoms, const struct event *event)
+/* A collection of the whole heap that left it full. */
+static bool is_futile(const struct event *event)
 {
 	const int64_t *value = event->value;
 	if (event->meaning.kind != KIND_FULL || !known(value[F_HEAP_AFTER])) {
@@ -39,45 +39,43 @@ static bool is_exhausted(struct symptoms *symptoms, const struct event *event)
 	double fullness = real_of(value[F_HEAP_AFTER]) / capacity;
 	double freed = real_of(value_minus(value[F_HEAP_BEFORE], value[F_HEAP_AFTER])) / capacity;
 	/* Generational heaps count an empty survivor space in their capacity. */
-	bool futile = (fullness >= 0.95 || (fullness >= 0.8 && freed < 0.02)) &&
-	              !event_has(event, MARK(EXPLICIT) | MARK(METASPACE));
-	symptoms->futile_collections = futile ? symptoms->futile_collections + 1 : 0;
-	return symptoms->futile_collections >= 2;
+	return (fullness >= 0.95 || (fullness >= 0.8 && freed < 0.02)) &&
+	       !event_has(event, MARK(EXPLICIT) | MARK(METASPACE));
 }
 
-static uint32_t pause_marks(struct symptoms *symptoms, const struct run *run, struct event *event)
+static uint64_t pause_marks(struct symptoms *symptoms, const struct settings *settings,
+                            struct event *event)
 {
 	const int64_t *value = event->value;
-	uint32_t marks = 0;
+	uint64_t found = 0;
 	symptoms->paused_ns = value_sum(symptoms->paused_ns, value[F_DURATION]);
 	if (event->meaning.kind == KIND_FULL && !event_has(event, MARK(EXPLICIT) | MARK(METASPACE))) {
-		marks |= MARK(FORCED_FULL);
+		found |= MARK(FORCED_FULL);
 	}
-	marks |= value[F_DURATION] >= LONG_PAUSE_NS ? MARK(LONG) : 0;
-	marks |= is_exhausted(symptoms, event) ? MARK(EXHAUSTED) : 0;
-	marks |= was_in_kernel(value) ? MARK(HIGH_SYS) : 0;
-	marks |= promoted_early(event) ? MARK(EARLY_PROMOTION) : 0;
-	int64_t workers = value_or(value[F_WORKERS], run->value[R_PARALLEL_WORKERS]);
+	found |= value[F_DURATION] >= LONG_PAUSE_NS ? MARK(LONG) : 0;
+	found |= is_futile(event) ? MARK(FUTILE) : 0;
+	found |= was_in_kernel(value) ? MARK(HIGH_SYS) : 0;
+	found |= promoted_early(event) ? MARK(EARLY_PROMOTION) : 0;
+	int64_t workers = value_or(value[F_WORKERS], settings->parallel_workers);
 	event->value[F_CPU_DUE] = cpu_due(event, workers);
 	if (value_minus(value[F_CPU_DUE], value_plus(value[F_USER], value[F_SYS])) > 2 * TICK_NS) {
-		marks |= MARK(STARVED);
+		found |= MARK(STARVED);
 		event->value[F_WORKERS] = workers;
 	}
-	return marks;
+	return found;
 }
 
 /* Splits a safepoint into the time to reach it, the pauses inside it, and the rest. */
-static uint32_t safepoint_marks(struct symptoms *symptoms, const struct run *run,
+static uint64_t safepoint_marks(struct symptoms *symptoms, const struct settings *settings,
                                 struct event *event)
 {
 	int64_t *value = event->value;
 	/* These collectors may log a pause after its safepoint, so only the name can tell. */
-	bool by_name = event->name && collector_is_concurrent(run->value[R_COLLECTOR]);
+	bool by_name = event->name && collectors[settings->collector].is_concurrent;
 	int64_t paused = by_name ? 0 : symptoms->paused_ns;
-	bool would_show_pause =
-	    run_has(run, TRAIT_JVM_START) || (symptoms->seen_safepoint && run_has(run, TRAIT_PAUSES));
-	bool not_gc =
-	    !paused && !event_has(event, MARK(GC_OPERATION)) && (event->name || would_show_pause);
+	/* The first safepoint of a stretch may be that of a pause that was cut off. */
+	bool not_gc = !paused && !event_hints(event, HINT(GC_OPERATION)) &&
+	              (event->name || symptoms->seen_safepoint);
 	if (paused || not_gc) {
 		int64_t stopped = value_minus(value[F_DURATION], value_or(value[F_REACH], 0));
 		value[F_BEYOND_PAUSES] = value_not_negative(value_minus(stopped, paused));
@@ -88,11 +86,11 @@ static uint32_t safepoint_marks(struct symptoms *symptoms, const struct run *run
 	       (value[F_REACH] >= SLOW_SAFEPOINT_NS ? MARK(SLOW_TO_REACH) : 0);
 }
 
-void symptoms_mark(struct symptoms *symptoms, const struct run *run, struct event *event)
+void symptoms_mark(struct symptoms *symptoms, const struct settings *settings, struct event *event)
 {
 	if (event->type == EVENT_PAUSE) {
-		event->meaning.marks |= pause_marks(symptoms, run, event);
+		event->meaning.marks |= pause_marks(symptoms, settings, event);
 	} else if (event->type == EVENT_SAFEPOINT) {
-		event->meaning.marks |= safepoint_marks(symptoms, run, event);
+		event->meaning.marks |= safepoint_marks(symptoms, settings, event);
 	}
 }

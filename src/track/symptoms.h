@@ -2,7 +2,7 @@
  * docs/findings.md gives the reason for each threshold. */
 #ifndef SYMPTOMS_H
 #define SYMPTOMS_H
-#include "model/run.h"
+#include "model/settings.h"
 
 #define LONG_PAUSE_NS (500 * MILLISECOND)
 #define SLOW_SAFEPOINT_NS (100 * MILLISECOND)
@@ -11,10 +11,9 @@
 
 /* Start it zeroed. */
 struct symptoms {
-	int64_t paused_ns; /* since the last safepoint line */
-	bool seen_safepoint;
-	int futile_collections; /* in a row */
+	int64_t paused_ns;   /* since the last safepoint line */
+	bool seen_safepoint; /* or the JVM's start */
 };
 
-void symptoms_mark(struct symptoms *symptoms, const struct run *run, struct event *event);
+void symptoms_mark(struct symptoms *symptoms, const struct settings *settings, struct event *event);
 #endif

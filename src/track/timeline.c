@@ -5,8 +5,8 @@
 static void open_step(struct timeline *timeline, int64_t width, const struct run *run, int64_t at)
 {
 	/* Stamps jitter by a millisecond; only a real step of the wall clock moves the grid. */
-	if (!value_near(timeline->origin, run->value[R_LAST_ORIGIN], SECOND)) {
-		timeline->origin = run->value[R_LAST_ORIGIN];
+	if (!value_near(timeline->origin, run->continuity.last_origin, SECOND)) {
+		timeline->origin = run->continuity.last_origin;
 	}
 	int64_t shift = value_or(timeline->origin, 0);
 	int64_t aligned = value_floor(value_sum(at, shift), width);
@@ -46,9 +46,9 @@ static void deliver(struct timeline *timeline, const struct sink *sink, const st
 {
 	int64_t *value = timeline->step.value;
 	/* ZGC may log a safepoint ahead of its first pause; a log with its settings has pauses too. */
-	bool pauses = run_shows_pauses(run) ||
-	              (known(run->value[R_HEAP_MAX]) && run->value[R_COLLECTOR] == COLLECTOR_ZGC &&
-	               !known(run->value[R_CYCLES]));
+	bool pauses =
+	    run_shows_pauses(run) || (known(run->settings.heap_max) && run_collector(run)->has_tables &&
+	                              !known(run->totals.cycles));
 	value[S_SPAN] = end - value[S_AT];
 	zero_if_logged(&value[S_PAUSE_COUNT], pauses);
 	zero_if_logged(&value[S_PAUSE_TOTAL], pauses);
@@ -82,6 +82,7 @@ bool timeline_advance(struct timeline *timeline, const struct sink *sink, const 
 void timeline_add(struct timeline *timeline, const struct event *event)
 {
 	int64_t *value = timeline->step.value;
+	step_add_flow(&timeline->step, event);
 	if (event->type != EVENT_PAUSE) {
 		step_add(&timeline->step, event);
 		return;

@@ -1,36 +1,41 @@
 #include "track/tracker.h"
 
 #include "base/limits.h"
-#include "track/join.h"
+#include "track/links.h"
 
-enum { COARSE_CHART_POINTS = 16 };
 /* A filtered log skips ids all the time; past this many, skips are only counted. */
 enum { MOST_JUMPS = 200 };
+/* How far back a row's run is looked for. */
+enum { STRETCHES_RECALLED = 256 };
+
+bool runs_are_within_limit(size_t count, struct failure *failure)
+{
+	return count <= LIMIT_RUNS || fail(failure, "more than the limit of %d runs", LIMIT_RUNS);
+}
 
 static void begin_stretch(struct tracker *tracker, enum beginning beginning)
 {
 	struct ledger *ledger = tracker->ledger;
-	*tracker = (struct tracker){
-		.ledger = ledger,
-		.source = tracker->source,
-		.jumps = tracker->jumps,
-		.run = run_new(COARSE_CHART_POINTS),
-		.windowed = !window_is_open(&ledger->recording->window),
-		.window = { -INT64_MAX, INT64_MAX },
-		.origins = { UNKNOWN, UNKNOWN },
-		.events = { UNKNOWN, UNKNOWN },
-		.losses = { 0, UNKNOWN },
-		.last_collection = UNKNOWN,
-	};
-	struct run *run = tracker->run;
+	const struct recording *recording = ledger->recording;
+	struct run *run = run_new(recording->series_points ? recording->series_points : SERIES_POINTS);
+	*tracker = (struct tracker){ .ledger = ledger,
+		                         .source = tracker->source,
+		                         .jumps = tracker->jumps,
+		                         .run = run,
+		                         .place = UNKNOWN };
 	run->source = tracker->source;
 	run->file = name_text(ledger->file.name);
-	run->value[R_FAMILY] = ledger->file.family;
-	run->value[R_FIRST_FILE] = run->value[R_LAST_FILE] = ledger->file.number;
-	run->value[R_TRAITS] = beginning == BEGINS_WITH_FILE ? TRAIT_FILE_START : 0;
+	run->continuity.family = ledger->file.family;
+	run->continuity.first_file = run->continuity.last_file = ledger->file.number;
+	run->continuity.traits = beginning == BEGINS_WITH_FILE ? TRAIT_FILE_START : 0;
 	clock_start(&tracker->clock);
-	gc_ids_start(&tracker->ids, false);
-	occupancy_start(&tracker->occupancy, false);
+	gc_ids_start(&tracker->ids, UNKNOWN);
+	coverage_start(&tracker->coverage, &recording->window);
+	if (recording_keeps_edges(recording)) {
+		edges_open(run);
+	} else {
+		totals_fold_at_once(&run->totals);
+	}
 }
 
 void tracker_open(struct tracker *tracker, struct ledger *ledger, const char *source)
@@ -39,13 +44,19 @@ void tracker_open(struct tracker *tracker, struct ledger *ledger, const char *so
 	begin_stretch(tracker, BEGINS_WITH_FILE);
 }
 
+void tracker_name_source(struct tracker *tracker, const char *source)
+{
+	tracker->run->source = tracker->source = source;
+}
+
 /* Rows are written before stretches can be joined, so their run has to be guessed at the start. */
 static int64_t run_continued(const struct ledger *ledger, const struct run *run)
 {
-	for (size_t i = ledger->stretches.count; i-- > 0;) {
+	size_t count = ledger->stretches.count;
+	for (size_t i = count; i-- > 0 && count - i <= STRETCHES_RECALLED;) {
 		const struct run *other = ledger->stretches.runs[i];
 		bool one_start_only = !run_has(run, TRAIT_JVM_START) || !run_has(other, TRAIT_JVM_START);
-		if (one_start_only && (join_link(other, run, true) || join_same_start(other, run))) {
+		if (one_start_only && (link_between(other, run, true) || link_same_start(other, run))) {
 			return other->number;
 		}
 	}
@@ -55,136 +66,166 @@ static int64_t run_continued(const struct ledger *ledger, const struct run *run)
 static void recognise(struct tracker *tracker)
 {
 	struct ledger *ledger = tracker->ledger;
-	const struct sink *sink = &ledger->recording->sink;
 	struct run *run = tracker->run;
-	run->number = sink->event || sink->step ? run_continued(ledger, run) : 0;
+	if (run->number) {
+		return;
+	}
+	run->number = recording_keeps_edges(ledger->recording) ? 0 : run_continued(ledger, run);
 	run->number = run->number ? run->number : ++ledger->run_count;
-	if (ledger->charts_left) {
-		ledger->charts_left--;
-		run->series.limit = ledger->recording->chart_points;
-	}
 	run_list_add(&ledger->stretches, run);
-	if (ledger->stretches.count > LIMIT_RUNS) {
-		fail(ledger->failure, "more than the limit of %d runs", LIMIT_RUNS);
+	runs_are_within_limit(ledger->stretches.count, ledger->failure);
+}
+
+void tracker_inherit(struct tracker *tracker, const struct heritage *heritage)
+{
+	heritage_bestow(heritage, tracker->run);
+	tracker->run->continuity.traits &= ~TRAIT_FILE_START;
+	tracker->is_heir = true;
+	recognise(tracker);
+}
+
+struct run *tracker_switch_to(struct tracker *tracker, struct run *run)
+{
+	struct run *before = tracker->run;
+	tracker->run = run;
+	tracker->is_heir = false;
+	int64_t last_id =
+	    value_or(run->continuity.last_id, run_has(run, TRAIT_JVM_START) ? -1 : UNKNOWN);
+	if (known(last_id) && (!tracker->ids.anchored || tracker->ids.highest != last_id)) {
+		gc_ids_start(&tracker->ids, last_id);
 	}
+	return before;
 }
 
 void tracker_jvm_started(struct tracker *tracker)
 {
 	struct run *run = tracker->run;
-	run->value[R_TRAITS] |= TRAIT_JVM_START;
+	run->continuity.traits |= TRAIT_JVM_START;
 	if (run_has(run, TRAIT_UPTIME)) {
-		run->value[R_LOG_BEGIN] = 0;
+		run->continuity.begin = 0;
 	}
 	tracker->ledger->signs_of_gc++;
-	gc_ids_start(&tracker->ids, true);
-	occupancy_start(&tracker->occupancy, true);
-	if (!run->number) {
-		recognise(tracker);
-	}
+	gc_ids_start(&tracker->ids, -1);
+	tracker->symptoms.seen_safepoint = true;
+	edges_drop_head(run);
+	totals_begin_with_jvm(&run->totals);
+	recognise(tracker);
 }
 
-bool tracker_breaks(struct tracker *tracker, const struct stamp *stamp, int64_t id,
+bool tracker_breaks(const struct tracker *tracker, const struct stamp *stamp, int64_t id,
                     enum order order)
 {
-	if (gc_ids_jump_ahead(&tracker->ids, id) && tracker->jumps < MOST_JUMPS) {
-		tracker->jumps++;
-		return true;
-	}
-	return gc_ids_jump_back(&tracker->ids, id, order == ORDER_STRICT) ||
-	       clock_goes_back(&tracker->clock, tracker->run, stamp, order);
+	const struct continuity *log = &tracker->run->continuity;
+	/* A long cycle's line may have an old id, and any line may be late; but seldom both. */
+	bool is_newest = order == ORDER_STRICT ||
+	                 (order == ORDER_CLOSE && clock_is_behind(&tracker->clock, log, stamp, order));
+	return (gc_ids_jump_ahead(&tracker->ids, id) && tracker->jumps < MOST_JUMPS) ||
+	       gc_ids_jump_back(&tracker->ids, id, is_newest) ||
+	       clock_goes_back(&tracker->clock, log, stamp, order);
 }
 
-/* The wall clock drifts against uptime, so each end of the window is placed as it is passed. */
-static void place_window(struct tracker *tracker, int64_t at)
+static void add_losses(struct tracker *tracker, struct losses losses)
 {
-	if (!tracker->windowed || tracker->window_left) {
-		return;
-	}
-	struct interval now = window_interval(&tracker->ledger->recording->window, tracker->run);
-	int64_t origin = tracker->run->value[R_LAST_ORIGIN];
-	if (!tracker->window_entered) {
-		tracker->window.from = now.from;
-		tracker->origins.from = origin;
-		tracker->window_entered = at >= now.from;
-	}
-	tracker->window.to = now.to;
-	tracker->origins.to = origin;
-	tracker->window_left = at >= now.to;
+	totals_add_losses(&tracker->run->totals, losses);
+	tracker->coverage.new_losses =
+	    value_sum(value_sum(tracker->coverage.new_losses, losses.records), losses.missing_ids);
+	tracker->keeper.closing_is_used = true;
 }
 
-static int64_t losses(const struct run *run)
+int64_t tracker_see_line(struct tracker *tracker, const struct stamp *stamp, int64_t id,
+                         enum order order)
 {
-	return value_sum(value_or(run->value[R_LOST], 0), run->value[R_MISSING_IDS]);
-}
-
-static bool admits(struct tracker *tracker, const struct event *event)
-{
-	int64_t start = event->value[F_AT];
-	place_window(tracker, start);
-	if (!tracker->window_entered) {
-		/* A pause is recorded a line late, so the loss just seen may lie after it. */
-		tracker->losses.from = tracker->losses_at_last_event;
-		tracker->losses_at_last_event = losses(tracker->run);
-	} else if (tracker->window_left) {
-		tracker->losses.to = value_or(tracker->losses.to, losses(tracker->run));
+	struct run *run = tracker->run;
+	if (known(id)) {
+		run->continuity.traits |= TRAIT_UNIFIED;
+		int64_t missing = gc_ids_add(&tracker->ids, &run->continuity, id, order == ORDER_STRICT);
+		if (known(missing) && (missing || !known(run->totals.missing_ids))) {
+			add_losses(tracker, (struct losses){ missing, UNKNOWN, UNKNOWN, UNKNOWN });
+		}
 	}
-	/* Whatever held the application up during an incident counts, whenever it began. */
-	bool around = tracker->ledger->recording->window.around.kind != BOUND_NONE;
-	return (around ? event_end(event) : start) >= tracker->window.from &&
-	       start < tracker->window.to;
+	return clock_read(&tracker->clock, &run->continuity, stamp, order);
 }
 
-static int64_t span_begin(const struct tracker *tracker)
+void tracker_see_dialect(struct tracker *tracker, enum trait dialect)
 {
-	int64_t begin = tracker->run->value[R_LOG_BEGIN];
-	return known(begin) ? value_min(value_max(begin, tracker->window.from), tracker->events.from)
-	                    : begin;
+	tracker->run->continuity.traits |= dialect;
+}
+
+void tracker_see_collector(struct tracker *tracker, enum collector collector)
+{
+	struct run *run = tracker->run;
+	settings_see_collector(&run->settings, collector);
+	run->continuity.traits |= run_collector(run)->has_stalls ? TRAIT_STALLS : 0;
+}
+
+void tracker_see_end(struct tracker *tracker, int64_t at)
+{
+	tracker->run->continuity.end = value_max(tracker->run->continuity.end, at);
+}
+
+void tracker_see_file_closed(struct tracker *tracker, int64_t time, int64_t number)
+{
+	tracker->run->continuity.closed_time = time;
+	tracker->run->continuity.closed_number = number;
+}
+
+void tracker_see_file_opened(struct tracker *tracker, int64_t time, int64_t number, bool begins)
+{
+	tracker_see_file_closed(tracker, UNKNOWN, UNKNOWN);
+	if (begins) {
+		tracker->run->continuity.opened_time = time;
+		tracker->run->continuity.opened_number = number;
+	}
+}
+
+void tracker_lose(struct tracker *tracker, int64_t records)
+{
+	add_losses(tracker, (struct losses){ UNKNOWN, records, UNKNOWN, UNKNOWN });
+}
+
+void tracker_note_unread(struct tracker *tracker, const struct name *file, int64_t line,
+                         struct span text)
+{
+	input_counts_add_unread(&tracker->ledger->counts, name_text(file), line, text);
+	add_losses(tracker, (struct losses){ UNKNOWN, UNKNOWN, 1, UNKNOWN });
 }
 
 void tracker_settle(struct tracker *tracker)
 {
-	int64_t *value = tracker->run->value;
-	place_window(tracker, value[R_LOG_END]);
-	int64_t begin = span_begin(tracker);
-	int64_t end = value_max(value_min(value[R_LOG_END], tracker->window.to), tracker->events.to);
-	bool covered = known(begin) && (end > begin || (end == begin && !tracker->windowed));
-	if (covered || !tracker->windowed) {
-		value[R_TRAITS] |= TRAIT_IN_WINDOW | (tracker->windowed ? TRAIT_CLIPPED : 0);
+	coverage_settle(&tracker->coverage, tracker->run);
+}
+
+bool tracker_begin_closing(struct tracker *tracker)
+{
+	if (!tracker->run->edges || tracker->keeper.inner) {
+		return false;
 	}
-	if (covered) {
-		value[R_LOST_IN_WINDOW] =
-		    value_or(tracker->losses.to, losses(tracker->run)) - tracker->losses.from;
-		value[R_BEGIN] = begin;
-		value[R_END] = end;
-		value[R_SPAN] = end - begin;
-		bool clipped = begin > value[R_LOG_BEGIN];
-		value[R_BEGIN_TIME] =
-		    value_plus(begin, clipped ? tracker->origins.from : value[R_FIRST_ORIGIN]);
-		value[R_END_TIME] = value_plus(end, value_or(tracker->origins.to, value[R_LAST_ORIGIN]));
-	}
+	totals_date_empty_heap(&tracker->run->totals, tracker->run->continuity.begin);
+	edge_keeper_begin_closing(&tracker->keeper, tracker->run);
+	return true;
 }
 
 static bool advance_timeline(struct tracker *tracker, int64_t at)
 {
 	const struct sink *sink = &tracker->ledger->recording->sink;
 	if (!tracker->timeline.started) {
-		timeline_start(&tracker->timeline, sink, tracker->run, span_begin(tracker));
+		timeline_start(&tracker->timeline, sink, tracker->run,
+		               value_or(tracker->run->totals.begin, at));
 	}
 	return timeline_advance(&tracker->timeline, sink, tracker->run, at, tracker->ledger->failure);
 }
 
 void tracker_wait(struct tracker *tracker, int64_t quiet_ns)
 {
-	struct run *run = tracker->run;
 	struct timeline *timeline = &tracker->timeline;
 	if (!tracker->ledger->recording->sink.step || !timeline->started) {
 		return;
 	}
 	/* Only a step in which the JVM showed life: a silent one may have died. */
-	int64_t last_seen = run->value[R_LOG_END];
+	int64_t last_seen = tracker->run->continuity.end;
 	if (last_seen >= timeline->step.value[S_AT] &&
-	    value_sum(last_seen, quiet_ns) >= timeline->end && timeline->end <= tracker->window.to) {
+	    value_sum(last_seen, quiet_ns) >= timeline->end &&
+	    timeline->end <= tracker->coverage.placed.to) {
 		advance_timeline(tracker, value_max(last_seen, timeline->end));
 	}
 }
@@ -193,87 +234,119 @@ void tracker_close(struct tracker *tracker)
 {
 	struct run *run = tracker->run;
 	const struct sink *sink = &tracker->ledger->recording->sink;
-	tracker_settle(tracker);
-	if (run->number && sink->step && known(run->value[R_SPAN]) &&
-	    advance_timeline(tracker, run->value[R_END] - 1)) {
-		timeline_finish(&tracker->timeline, sink, run, run->value[R_END], tracker->ledger->failure);
+	/* Where a window's edge lies depends a little on the event that follows, so it may yet move. */
+	if (tracker->coverage.window) {
+		tracker_settle(tracker);
+		tracker->keeper.closing_is_used |= known(run->totals.span);
+	}
+	edge_keeper_close(&tracker->keeper, run);
+	if (!tracker->coverage.window) {
+		if (run->edges && run->edges->closing) {
+			totals_take_span(&run->totals, run->edges->closing);
+		}
+		tracker_settle(tracker);
+	}
+	if (run->number && sink->step && known(run->totals.span) &&
+	    advance_timeline(tracker, run->totals.end - 1)) {
+		timeline_finish(&tracker->timeline, sink, run, run->totals.end, tracker->ledger->failure);
 	}
 	if (!run->number) {
+		tracker->ledger->dropped_lines |= run->edges && run->edges->head.bytes.length;
 		run_free(run);
 	}
-	stop_windows_free(&tracker->windows);
 	tracker->run = NULL;
 }
 
 void tracker_restart(struct tracker *tracker, enum beginning beginning)
 {
+	tracker->jumps += beginning == BEGINS_WITH_JUMP;
+	int64_t decorators = tracker->run->continuity.decorators;
 	tracker_close(tracker);
 	begin_stretch(tracker, beginning);
+	tracker_see_decorators(tracker, decorators);
+}
+
+void tracker_cut(struct tracker *tracker)
+{
+	struct heritage heritage = heritage_of(tracker->run);
+	int64_t end = tracker->run->continuity.end;
+	tracker_restart(tracker, BEGINS_MIDWAY);
+	heritage_bestow(&heritage, tracker->run);
+	tracker->run->continuity.cut_at = end;
+	recognise(tracker);
 }
 
 /* What the event shows about the log, whether or not it lies in the window. */
 static void learn_from(struct tracker *tracker, const struct event *event)
 {
-	int64_t *value = tracker->run->value;
+	struct continuity *log = &tracker->run->continuity;
 	int64_t start = event->value[F_AT];
-	value[R_COLLECTOR] = value_max(value[R_COLLECTOR], event->meaning.collector);
-	value[R_TRAITS] |= value[R_COLLECTOR] == COLLECTOR_ZGC ? TRAIT_STALLS : 0;
+	tracker_see_collector(tracker, event->meaning.collector);
 	if (event->type == EVENT_SAFEPOINT) {
-		bool may_hide_pause = event->name ? event_has(event, MARK(GC_OPERATION))
-		                                  : !run_has(tracker->run, TRAIT_JVM_START);
-		value[R_TRAITS] |= TRAIT_SAFEPOINTS | (may_hide_pause ? TRAIT_COLLECTED : 0);
-	} else if (event->type < EVENT_SAMPLE) {
-		value[R_TRAITS] |= TRAIT_COLLECTED;
+		log->traits |= TRAIT_SAFEPOINTS |
+		               (event->name || continuity_has(log, TRAIT_PAUSES | TRAIT_JVM_START)
+		                    ? 0
+		                    : TRAIT_UNNAMED_SAFEPOINTS) |
+		               (event_hints(event, HINT(GC_OPERATION)) ? TRAIT_COLLECTED : 0);
+	} else if (event_is_row(event)) {
+		log->traits |= TRAIT_COLLECTED;
 	}
 	if (event->type == EVENT_PAUSE) {
-		value[R_TRAITS] |= TRAIT_PAUSES;
-		value[R_LAST_PAUSE] = value_max(value[R_LAST_PAUSE], start);
+		log->traits |= TRAIT_PAUSES;
+		log->last_pause = value_max(log->last_pause, start);
 	}
-	if (event->type == EVENT_PAUSE || event_has(event, MARK(CYCLE))) {
-		value[R_LONGEST_SILENCE] =
-		    value_max(value[R_LONGEST_SILENCE], value_minus(start, tracker->last_collection));
-		tracker->last_collection = start;
+	if (event->type == EVENT_PAUSE || event_hints(event, HINT(CYCLE))) {
+		int64_t at = event->type == EVENT_PAUSE ? start : event_end(event);
+		int64_t silence = value_minus(at, log->last_collection);
+		log->longest_silence = value_max(log->longest_silence, silence > 0 ? silence : UNKNOWN);
+		log->first_collection = value_or(log->first_collection, at);
+		log->last_collection = value_max(log->last_collection, at);
 	}
 }
 
-static void keep(struct tracker *tracker, const struct event *event)
+static void keep(struct tracker *tracker, struct event *event)
 {
 	const struct sink *sink = &tracker->ledger->recording->sink;
-	int64_t start = event->value[F_AT];
-	if (event->type != EVENT_CONCURRENT) {
-		tracker->events.from = value_or(tracker->events.from, start);
-		tracker->events.to = value_max(tracker->events.to, event_end(event));
+	struct run *run = tracker->run;
+	bool has_place = step_takes(event);
+	if (has_place) {
+		/* A cycle's sizes are those at its end. */
+		int64_t at = event->type == EVENT_CONCURRENT ? event_end(event) : event->value[F_AT];
+		event->value[F_PLACE] = tracker->place = value_max(tracker->place, at);
 	}
-	if (sink->step && step_takes(event) && advance_timeline(tracker, start)) {
+	bool is_in_step = has_place && sink->step && advance_timeline(tracker, event->value[F_AT]);
+	totals_add_event(&run->totals, event, run_collector(run));
+	if (is_in_step) {
 		timeline_add(&tracker->timeline, event);
 	}
-	run_add_event(tracker->run, event);
-	if (event->type == EVENT_PAUSE && known(start)) {
-		stop_windows_add(&tracker->windows, tracker->run, start, event->value[F_DURATION]);
-	}
-	if (sink->event && event->type < EVENT_SAMPLE) {
-		sink->event(sink->context, tracker->run, event);
+	if (sink->event && event_is_row(event)) {
+		sink->event(sink->context, run, event);
 	}
 }
 
 void tracker_record(struct tracker *tracker, struct event *event)
 {
 	struct run *run = tracker->run;
-	clock_place(&tracker->clock, run, event);
+	clock_place(&tracker->clock, &run->continuity, event);
 	learn_from(tracker, event);
 	/* An application's own log can hold a warning, but that does not make it a GC log. */
-	bool proves_gc_log = event->type != EVENT_NOTICE || event_has(event, MARK(UNFINISHED));
-	tracker->ledger->signs_of_gc += proves_gc_log;
-	if (!run->number && proves_gc_log) {
+	if (event->type != EVENT_NOTICE || event_has(event, MARK(UNFINISHED))) {
+		tracker->ledger->signs_of_gc++;
 		recognise(tracker);
 	}
 	if (event->type != EVENT_SAFEPOINT && event->type != EVENT_STALL) {
-		occupancy_derive(&tracker->occupancy, run, event);
+		totals_date_empty_heap(&run->totals, run->continuity.begin);
+		occupancy_complete(event, run_collector(run));
 	}
-	symptoms_mark(&tracker->symptoms, run, event);
-	if (!tracker->windowed || admits(tracker, event)) {
+	symptoms_mark(&tracker->symptoms, &run->settings, event);
+	edge_keeper_see(&tracker->keeper, run, event);
+	coverage_admit(&tracker->coverage, run, event);
+	if (!event->is_outside_window) {
 		keep(tracker, event);
-	} else if (event->type == EVENT_PAUSE && tracker->ledger->recording->window.around.kind) {
-		histogram_add(&run->histograms[D_OUTSIDE_WINDOW], event->value[F_DURATION]);
+		return;
+	}
+	totals_add_event(&run->totals, event, run_collector(run));
+	if (event->type == EVENT_PAUSE && tracker->coverage.window->around.kind) {
+		totals_add_pause_outside(&run->totals, event->value[F_DURATION]);
 	}
 }

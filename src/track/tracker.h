@@ -1,20 +1,20 @@
 /* Follows one JVM's stream of events: divides it into stretches, and records each of them. */
 #ifndef TRACKER_H
 #define TRACKER_H
-#include "model/totals/occupancy.h"
-#include "model/totals/stop_windows.h"
 #include "track/clock.h"
+#include "track/coverage.h"
+#include "track/edge_keeper.h"
 #include "track/gc_ids.h"
+#include "track/heritage.h"
 #include "track/symptoms.h"
 #include "track/timeline.h"
-#include "track/window.h"
 
 /* What to record. */
 struct recording {
 	struct window window;
 	struct sink sink;
-	bool follows;        /* the log is being written now, so its clock runs with ours */
-	size_t chart_points; /* for each of the first few runs */
+	bool follows;         /* the log is being written now, so its clock runs with ours */
+	size_t series_points; /* 0 for SERIES_POINTS */
 };
 
 /* The file being read, as far as it bears on which stretches belong together. */
@@ -28,9 +28,10 @@ struct file_facts {
 struct ledger {
 	const struct recording *recording;
 	struct run_list stretches;
+	struct input_counts counts;
 	int64_t run_count;
 	int64_t signs_of_gc; /* banners and events so far */
-	int charts_left; /* further stretches get coarse ones, which keeps each at a few kilobytes */
+	bool dropped_lines;  /* some lines came to nothing, which more of the log might have changed */
 	struct file_facts file;
 	struct failure *failure;
 };
@@ -39,37 +40,70 @@ struct tracker {
 	struct ledger *ledger;
 	const char *source;
 	struct run *run; /* the open stretch */
-	bool windowed;
+	bool is_heir;    /* it carries on from a stretch that was read elsewhere */
 	struct clock clock;
 	struct gc_ids ids;
 	int jumps; /* stretches begun because ids jumped ahead */
-	struct occupancy occupancy;
 	struct symptoms symptoms;
-	struct stop_windows windows;
+	struct coverage coverage;
+	int64_t place; /* of the last event in the series */
 	struct timeline timeline;
-	struct interval window, origins; /* the window's ends, and the origin as each was passed */
-	bool window_entered, window_left;
-	struct interval events; /* from the first start to the last end of the events recorded */
-	struct interval
-	    losses; /* records lost by the last event before the window, and the first after */
-	int64_t losses_at_last_event, last_collection;
+	struct edge_keeper keeper;
 };
 
-enum beginning { BEGINS_MIDWAY, BEGINS_WITH_FILE };
+enum beginning { BEGINS_MIDWAY, BEGINS_WITH_JUMP, BEGINS_WITH_FILE };
 
 void tracker_open(struct tracker *tracker, struct ledger *ledger, const char *source);
 void tracker_close(struct tracker *tracker);
 /* Closes the open stretch, and opens another. */
 void tracker_restart(struct tracker *tracker, enum beginning beginning);
+/* The same, but the new stretch is presumed to be the same JVM's. */
+void tracker_cut(struct tracker *tracker);
+/* The open stretch, which has had no line, carries on from one with this heritage. */
+void tracker_inherit(struct tracker *tracker, const struct heritage *heritage);
+/* Records into `run` from now on, and returns the stretch that was open. */
+struct run *tracker_switch_to(struct tracker *tracker, struct run *run);
+void tracker_name_source(struct tracker *tracker, const char *source);
+
 /* The JVM's first line was seen. Call it on a stretch that has no events. */
 void tracker_jvm_started(struct tracker *tracker);
 /* True if a line with this stamp and GC id cannot continue the open stretch. */
-bool tracker_breaks(struct tracker *tracker, const struct stamp *stamp, int64_t id,
+bool tracker_breaks(const struct tracker *tracker, const struct stamp *stamp, int64_t id,
                     enum order order);
+/* Returns the stamp on the run's clock. `id` may be unknown. */
+int64_t tracker_see_line(struct tracker *tracker, const struct stamp *stamp, int64_t id,
+                         enum order order);
+void tracker_see_dialect(struct tracker *tracker, enum trait dialect);
+void tracker_see_collector(struct tracker *tracker, enum collector collector);
+/* Those that the JVM's lines have, as bits that the lexer defines. */
+static inline void tracker_see_decorators(struct tracker *tracker, int64_t decorators)
+{
+	tracker->run->continuity.decorators = decorators;
+}
+/* The log reaches this far, though with lines that the tracker was not given. */
+void tracker_see_end(struct tracker *tracker, int64_t at);
+/* JDK 8's rotation lines. The opening one counts only where it begins the stretch. */
+void tracker_see_file_closed(struct tracker *tracker, int64_t time, int64_t number);
+void tracker_see_file_opened(struct tracker *tracker, int64_t time, int64_t number, bool begins);
+void tracker_lose(struct tracker *tracker, int64_t records);
+void tracker_note_unread(struct tracker *tracker, const struct name *file, int64_t line,
+                         struct span text);
 /* Records a finished event. It is completed in place. */
 void tracker_record(struct tracker *tracker, struct event *event);
+
 /* Brings the open stretch's span up to date. */
 void tracker_settle(struct tracker *tracker);
+/* What is recorded from now on rests on the log ending here. False if that has been said. */
+bool tracker_begin_closing(struct tracker *tracker);
 /* Delivers the open timeline step if it has ended, the log having been quiet this long. */
 void tracker_wait(struct tracker *tracker, int64_t quiet_ns);
+
+/* The one place that states the limit on runs. */
+bool runs_are_within_limit(size_t count, struct failure *failure);
+
+/* Rows are written as they come, so nothing could be put right by a join. */
+static inline bool recording_keeps_edges(const struct recording *recording)
+{
+	return !recording->sink.event && !recording->sink.step;
+}
 #endif

@@ -96,15 +96,16 @@ static bool settle_bound(struct bound *bound, const struct run_list *survey,
 	}
 	struct passages passages = { .distance = INT64_MAX };
 	for (size_t i = 0; i < survey->count; i++) {
-		const int64_t *value = survey->runs[i]->value;
-		if (!known(value[R_BEGIN_TIME]) || !known(value[R_END_TIME])) {
+		const struct continuity *log = &survey->runs[i]->continuity;
+		const struct totals *totals = &survey->runs[i]->totals;
+		if (!known(totals->begin_time) || !known(totals->end_time)) {
 			continue;
 		}
-		int64_t change = value_or(value[R_ZONE_CHANGE], value[R_END_TIME]);
-		find_passages(&passages, bound, (struct interval){ value[R_BEGIN_TIME], change },
-		              value[R_FIRST_ZONE]);
-		find_passages(&passages, bound, (struct interval){ change, value[R_END_TIME] },
-		              value[R_LAST_ZONE]);
+		int64_t change = value_or(log->zone_change, totals->end_time);
+		find_passages(&passages, bound, (struct interval){ totals->begin_time, change },
+		              log->first_zone);
+		find_passages(&passages, bound, (struct interval){ change, totals->end_time },
+		              log->last_zone);
 	}
 	if (passages.count > 1) {
 		return fail(failure, "the log passes %s more than once, as at %s and %s; give the date too",
@@ -126,14 +127,14 @@ bool window_settle(struct window *window, const struct run_list *survey, struct 
 
 static int64_t on_run_clock(const struct bound *bound, const struct run *run, int64_t otherwise)
 {
-	int64_t origin = run->value[R_LAST_ORIGIN];
+	int64_t origin = run->continuity.last_origin;
 	switch (bound->kind) {
 	case BOUND_NONE:
 		return otherwise;
 	case BOUND_UPTIME:
 		return run_has(run, TRAIT_UPTIME) ? bound->ns : UNKNOWN;
 	case BOUND_LOCAL:
-		return value_minus(bound->ns - value_or(run->value[R_LAST_ZONE], 0), origin);
+		return value_minus(bound->ns - value_or(run->continuity.last_zone, 0), origin);
 	default:
 		return value_minus(bound->ns, origin);
 	}
@@ -150,7 +151,7 @@ static struct interval bounds_on_run_clock(const struct window *window, const st
 	}
 	if (window->skip_ns && known(interval.from)) {
 		/* A log that begins late in a JVM's life has no warm-up to skip. */
-		int64_t start = run_has(run, TRAIT_UPTIME) ? 0 : run->value[R_LOG_BEGIN];
+		int64_t start = run_has(run, TRAIT_UPTIME) ? 0 : run->continuity.clock_start;
 		int64_t warm = value_plus(start, window->skip_ns);
 		interval.from = known(warm) ? value_max(interval.from, warm) : UNKNOWN;
 	}
@@ -178,14 +179,14 @@ bool window_fail_uncovered(const struct window *window, const struct run_list *r
 	bool applies = false;
 	for (size_t i = 0; i < runs->count; i++) {
 		const struct run *run = runs->runs[i];
-		const int64_t *value = run->value;
-		dates.from = value_min(dates.from, value_plus(value[R_LOG_BEGIN], value[R_FIRST_ORIGIN]));
-		dates.to = value_max(dates.to, value_plus(value[R_LOG_END], value[R_LAST_ORIGIN]));
-		zone = value_or(zone, value[R_FIRST_ZONE]);
+		const struct continuity *log = &run->continuity;
+		dates.from = value_min(dates.from, value_plus(log->begin, log->first_origin));
+		dates.to = value_max(dates.to, value_plus(log->end, log->last_origin));
+		zone = value_or(zone, log->first_zone);
 		applies |= window_applies_to(window, run);
 		if (run_has(run, TRAIT_UPTIME)) {
-			uptimes.from = value_min(uptimes.from, value[R_LOG_BEGIN]);
-			uptimes.to = value_max(uptimes.to, value[R_LOG_END]);
+			uptimes.from = value_min(uptimes.from, log->begin);
+			uptimes.to = value_max(uptimes.to, log->end);
 		}
 	}
 	struct buffer span = { 0 };
@@ -240,6 +241,29 @@ json_t *window_to_json(const struct window *window)
 	                    seconds_or_null(window->around.kind ? window->width_ns : 0));
 	json_object_set_new(object, "skip_s", seconds_or_null(window->skip_ns));
 	return object;
+}
+
+static void read_bound(const json_t *object, const char *key, struct bound *bound)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+	if (text) {
+		bound_parse(text, 0, bound);
+	}
+}
+
+static int64_t read_seconds(const json_t *object, const char *key)
+{
+	return llround(fmax(0, fmin(json_number_value(json_object_get(object, key)), 1e9)) * SECOND);
+}
+
+struct window window_from_json(const json_t *object)
+{
+	struct window window = { .width_ns = read_seconds(object, "width_s"),
+		                     .skip_ns = read_seconds(object, "skip_s") };
+	read_bound(object, "since", &window.since);
+	read_bound(object, "until", &window.until);
+	read_bound(object, "around", &window.around);
+	return window;
 }
 
 char *window_describe(const json_t *window)

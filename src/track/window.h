@@ -38,6 +38,8 @@ struct interval window_interval(const struct window *window, const struct run *r
 bool window_applies_to(const struct window *window, const struct run *run);
 /* The settled window as a report states it; JSON null if it is open. */
 json_t *window_to_json(const struct window *window);
+/* The window borrows its text from the object. */
+struct window window_from_json(const json_t *object);
 /* "--since +90s --skip 10s". The caller frees it. */
 char *window_describe(const json_t *window);
 /* Fails unless a saved report's window is the one that it is to be used with. */

@@ -78,11 +78,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	rows_add_labels(&outputs.steps, NULL, &failure);
 	struct input_files inputs = { .failure = &failure };
 	struct loaded loaded = { 0 };
-	struct reading reading = {
-		.grammar = grammar,
-		.takes_reports = true,
-		.recording = { .chart_points = 16, .sink = { &outputs, take_event, take_step, 30 * DAY } }
-	};
+	struct reading reading = { .grammar = grammar,
+		                       .takes_reports = true,
+		                       .recording = {
+		                           .sink = { &outputs, take_event, take_step, 30 * DAY } } };
 	if (input_files_add(&inputs, "-") && load_files(&loaded, &inputs, &reading, &failure) &&
 	    loaded.runs.count) {
 		render(&loaded, out);

@@ -41,8 +41,7 @@ static void keep_event(void *context, const struct run *run, const struct event 
 struct parsed *parse_span(struct span text, uint64_t seed)
 {
 	struct parsed *parsed = memory_zeroed(1, sizeof *parsed);
-	struct recording recording = { .sink = { .context = parsed, .event = keep_event },
-		                           .chart_points = 16 };
+	struct recording recording = { .sink = { .context = parsed, .event = keep_event } };
 	struct reader *reader = reader_new(grammar, &recording, &parsed->vocabulary, &parsed->failure);
 	bool whole = seed == 0;
 	reader_begin_file(reader, "test.log", 1, UNKNOWN);
@@ -57,10 +56,10 @@ struct parsed *parse_span(struct span text, uint64_t seed)
 	}
 	reader_finish(reader);
 	parsed->runs = reader->ledger.stretches;
-	parsed->counts = reader->counts;
+	parsed->counts = reader->ledger.counts;
 	reader->ledger.stretches = (struct run_list){ 0 };
 	reader_free(reader);
-	join_stretches(&parsed->runs);
+	join_stretches(&parsed->runs, (struct mender){ 0 });
 	parsed->total = run_total(parsed->runs.runs, parsed->runs.count);
 	figures_compute(parsed->total, &parsed->figures);
 	return parsed;

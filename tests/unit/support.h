@@ -15,7 +15,7 @@
 struct parsed {
 	struct event *events; /* pauses only */
 	size_t count;
-	size_t other_events[EVENT_ROW_TYPES];
+	size_t other_events[EVENT_TYPE_COUNT];
 	struct run_list runs;
 	struct run *total;
 	struct figures figures;

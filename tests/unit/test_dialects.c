@@ -108,7 +108,7 @@ static void reads_as_worked_out(void **state)
 	buffer_add(&pauses, span_of(""));
 	for (size_t i = 0; i < parsed->count; i++) {
 		const struct event *pause = &parsed->events[i];
-		buffer_format(&pauses, "%s%s %g", i ? ", " : "", kind_names[pause->meaning.kind],
+		buffer_format(&pauses, "%s%s %g", i ? ", " : "", kinds[pause->meaning.kind].name,
 		              (double)pause->value[F_DURATION] / 1e6);
 	}
 	assert_string_equal(pauses.text, trap->pauses);

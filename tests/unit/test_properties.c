@@ -26,8 +26,8 @@ static void cutting_the_stream_into_reads_changes_nothing(void **state)
 		for (uint64_t seed = 1; seed <= READ_PATTERNS; seed++) {
 			struct parsed *pieces = parse_span(buffer_span(&log), seed);
 			assert_int_equal(pieces->count, whole->count);
-			assert_memory_equal(pieces->total->value, whole->total->value,
-			                    sizeof whole->total->value);
+			assert_memory_equal(pieces->figures.value, whole->figures.value,
+			                    sizeof whole->figures.value);
 			for (size_t i = 0; i < whole->count; i++) {
 				assert_same_pause(&pieces->events[i], &whole->events[i]);
 			}

@@ -79,7 +79,7 @@ static void stretches_join_in_any_order_and_leave_out_gaps(void **state)
 	        PAUSE("19.000s", 12, 1.000) PAUSE("20.000s", 13, 1.000) PAUSE("50.000s", 40, 1.000)
 	            PAUSE("51.000s", 41, 1.000));
 	assert_int_equal(parsed->runs.count, 1);
-	assert_int_equal(parsed->total->value[R_MISSING_IDS], 23);
+	assert_int_equal(parsed->total->totals.missing_ids, 23);
 	assert_near(parsed->figures.value[METRIC_DURATION], 5.002e9);
 	assert_false(run_is_complete(parsed->total));
 	parsed_free(parsed);
@@ -115,7 +115,7 @@ static void a_pid_tells_jvms_apart_and_a_tid_does_not(void **state)
 	    "1.000s][75", 0,
 	    1.000) "[1.100s][78] GC(1) Concurrent Mark Cycle 5.000ms\n" PAUSE("2.000s][75", 2, 1.000));
 	assert_int_equal(pids->runs.count, 2);
-	assert_int_equal(run_pause_count(pids->runs.runs[0]), 2);
+	assert_int_equal(totals_pause_count(&pids->runs.runs[0]->totals), 2);
 	assert_int_equal(tids->runs.count, 1);
 	parsed_free(pids);
 	parsed_free(tids);

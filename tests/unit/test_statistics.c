@@ -42,22 +42,31 @@ static void round_numbers_are_bucket_edges(void **state)
 	histogram_free(&histogram);
 }
 
-static void worst_windows_match_a_plain_search(void **state)
+static void worst_windows_of_pieces_match_a_plain_search(void **state)
 {
 	(void)state;
 	enum { COUNT = 1500 };
 	static int64_t starts[COUNT];
 	static int64_t ends[COUNT];
-	struct stop_windows windows = { 0 };
-	struct run *run = run_new(2);
+	struct stop_windows windows;
+	struct stop_windows piece;
+	stop_windows_start(&windows);
+	stop_windows_start(&piece);
 	uint64_t seed = 3;
 	for (size_t i = 0; i < COUNT; i++) {
 		starts[i] = (i ? ends[i - 1] : 0) + MILLISECOND +
 		            (int64_t)(next_random(&seed) % (400 * MILLISECOND));
 		ends[i] = starts[i] +
 		          (int64_t)(next_random(&seed) % (300 * MILLISECOND) >> next_random(&seed) % 8);
-		stop_windows_add(&windows, run, starts[i], ends[i] - starts[i]);
+		stop_windows_add(&piece, starts[i], ends[i] - starts[i]);
+		if (next_random(&seed) % 200 == 0 || i + 1 == COUNT) {
+			stop_windows_append(&windows, &piece);
+			stop_windows_free(&piece);
+			stop_windows_start(&piece);
+		}
 	}
+	int64_t measured[STOP_WINDOWS];
+	stop_windows_measure(&windows, measured);
 	for (size_t window = 0; window < COUNT_OF(stop_window_ns); window++) {
 		int64_t most = 0;
 		for (size_t first = 0; first < COUNT; first++) {
@@ -68,10 +77,9 @@ static void worst_windows_match_a_plain_search(void **state)
 			}
 			most = value_max(most, paused);
 		}
-		assert_int_equal(run->value[R_PAUSED_1S + window], most);
+		assert_int_equal(measured[window], most);
 	}
 	stop_windows_free(&windows);
-	run_free(run);
 }
 
 static void thinning_a_series_keeps_the_worst_pause(void **state)
@@ -85,7 +93,7 @@ static void thinning_a_series_keeps_the_worst_pause(void **state)
 		event.meaning.kind = i == 4321 ? KIND_FULL : KIND_YOUNG;
 		event.value[F_AT] = i * SECOND;
 		event.value[F_DURATION] = i == 4321 ? 900 * MILLISECOND : MILLISECOND;
-		series_add(&series, &event);
+		step_add(series_point(&series, event.value[F_AT]), &event);
 	}
 	assert_in_range(series.count, 4, 8);
 	for (size_t i = 1; i < series.count; i++) {
@@ -124,7 +132,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(merged_percentiles_are_within_a_thousandth),
 		cmocka_unit_test(round_numbers_are_bucket_edges),
-		cmocka_unit_test(worst_windows_match_a_plain_search),
+		cmocka_unit_test(worst_windows_of_pieces_match_a_plain_search),
 		cmocka_unit_test(thinning_a_series_keeps_the_worst_pause),
 		cmocka_unit_test(the_rank_test_counts_arrangements_exactly),
 	};

@@ -1,82 +1,82 @@
 #include "model/totals/occupancy.h"
 
+#define X(name, key, merge) { key, offsetof(struct occupancy, name), merge },
+const struct member occupancy_members[] = { OCCUPANCY(X){ 0 } };
+#undef X
+
 void occupancy_start(struct occupancy *occupancy, bool from_empty)
 {
-	int64_t used = from_empty ? 0 : UNKNOWN;
-	*occupancy = (struct occupancy){ .heap = used, .young = used, .at = UNKNOWN };
+	members_forget(occupancy, occupancy_members);
+	occupancy->heap = occupancy->young = from_empty ? 0 : UNKNOWN;
 }
 
 /* Any two of heap, young and old give the third. */
 static void complete_generations(struct event *event)
 {
-	int64_t *heap = &event->value[F_HEAP_BEFORE];
-	int64_t *young = &event->value[F_YOUNG_BEFORE];
-	int64_t *old = &event->value[F_OLD_BEFORE];
-	if (!known(young[1]) && !known(old[1])) {
+	int64_t *value = event->value;
+	if (!known(value[F_YOUNG_AFTER]) && !known(value[F_OLD_AFTER])) {
 		return;
 	}
-	for (int i = 0; i < 3; i++) {
-		if (!known(old[i])) {
-			old[i] = value_not_negative(value_minus(heap[i], young[i]));
-		} else if (!known(young[i])) {
-			young[i] = value_not_negative(value_minus(heap[i], old[i]));
-		} else if (!known(heap[i])) {
-			heap[i] = value_plus(young[i], old[i]);
+	for (enum side side = 0; side < SIDE_COUNT; side++) {
+		int64_t *heap = &value[space_field(SPACE_HEAP, side)];
+		int64_t *young = &value[space_field(SPACE_YOUNG, side)];
+		int64_t *old = &value[space_field(SPACE_OLD, side)];
+		if (!known(*old)) {
+			*old = value_not_negative(value_minus(*heap, *young));
+		} else if (!known(*young)) {
+			*young = value_not_negative(value_minus(*heap, *old));
+		} else if (!known(*heap)) {
+			*heap = value_plus(*young, *old);
 		}
 	}
 	/* Where a young collection escalated, its "after" dates from before the full one. */
 	if (event->meaning.kind == KIND_FULL) {
-		int64_t left = value_not_negative(value_minus(heap[1], old[1]));
-		young[1] = known(left) && value_minus(young[1], left) > 2 * KIB ? left : young[1];
+		int64_t left = value_not_negative(value_minus(value[F_HEAP_AFTER], value[F_OLD_AFTER]));
+		if (known(left) && value_minus(value[F_YOUNG_AFTER], left) > 2 * KIB) {
+			value[F_YOUNG_AFTER] = left;
+		}
 	}
 }
 
-static void rate_quality(struct run *run, enum run_value figure, enum quality quality)
-{
-	run->value[figure] = value_max(run->value[figure], quality);
-}
-
-static void derive_promotion(struct run *run, struct event *event)
+void occupancy_complete(struct event *event, const struct collector_info *collector)
 {
 	int64_t *value = event->value;
-	bool scavenged =
-	    event->meaning.kind == KIND_YOUNG ||
-	    (event->meaning.kind == KIND_CYCLE && run->value[R_COLLECTOR] == COLLECTOR_CMS);
-	bool succeeded =
-	    scavenged && !event_has(event, MARK(PROMOTION_FAILURE) | MARK(EVACUATION_FAILURE));
-	if (succeeded && !known(value[F_PROMOTED])) {
+	complete_generations(event);
+	bool scavenged = event->meaning.kind == KIND_YOUNG ||
+	                 (event->meaning.kind == KIND_CYCLE && collector->scavenges_in_cycles);
+	if (scavenged && !event_has(event, MARK(PROMOTION_FAILURE) | MARK(EVACUATION_FAILURE)) &&
+	    !known(value[F_PROMOTED])) {
 		value[F_PROMOTED] =
 		    value_not_negative(value_minus(value[F_OLD_AFTER], value[F_OLD_BEFORE]));
 	}
-	if (known(value[F_PROMOTED])) {
-		rate_quality(run, R_PROMOTION_QUALITY,
-		             event_has(event, MARK(COARSE_SIZES)) ? QUALITY_ESTIMATE : QUALITY_MEASURED);
-	}
 }
 
-static enum quality allocation_quality(const struct run *run, const struct event *event)
+static int64_t heap_before(const struct event *event)
 {
-	switch (run->value[R_COLLECTOR]) {
-	case COLLECTOR_ZGC:
-		return known(event->value[F_ALLOCATED_DURING]) ? QUALITY_ESTIMATE : QUALITY_LOWER_BOUND;
-	case COLLECTOR_SHENANDOAH:
-		return QUALITY_ESTIMATE;
-	case COLLECTOR_CMS:
-		return known(event->value[F_YOUNG_BEFORE]) ? QUALITY_MEASURED : QUALITY_LOWER_BOUND;
-	default:
-		return QUALITY_MEASURED;
-	}
+	return event->value[event->type == EVENT_SAMPLE ? F_HEAP_USED : F_HEAP_BEFORE];
+}
+
+bool occupancy_takes(const struct event *event)
+{
+	const int64_t *value = event->value;
+	return known(heap_before(event)) || known(value[F_HEAP_AFTER]) || known(value[F_ALLOCATED]) ||
+	       known(value[F_LIVE]) || event->meaning.kind == KIND_FULL ||
+	       event_hints(event, HINT(SHOWS_LIVE_SET) | HINT(ENDS_OLD_CYCLE));
+}
+
+bool occupancy_is_renewed_by(const struct event *event)
+{
+	return known(heap_before(event)) && !event_hints(event, HINT(REPEATS_SIZES)) &&
+	       event->meaning.kind != KIND_CYCLE && event->meaning.kind != KIND_MIXED;
 }
 
 /* The growth since the last event with sizes, and during this one. */
-static int64_t growth(const struct occupancy *occupancy, const struct run *run,
-                      const struct event *event, int64_t before)
+static int64_t growth(const struct occupancy *occupancy, const struct event *event,
+                      const struct collector_info *collector)
 {
 	const int64_t *value = event->value;
-	int64_t collector = run->value[R_COLLECTOR];
-	int64_t between = value_minus(before, occupancy->heap);
-	if (collector == COLLECTOR_CMS || collector == COLLECTOR_ZGC) {
-		/* These free old space between young collections, which hides growth of the heap. */
+	int64_t between = value_minus(heap_before(event), occupancy->heap);
+	if (collector->frees_old_unseen) {
 		between = value_max(between, value_minus(value[F_YOUNG_BEFORE], occupancy->young));
 	}
 	int64_t during = value[F_ALLOCATED_DURING];
@@ -84,78 +84,76 @@ static int64_t growth(const struct occupancy *occupancy, const struct run *run,
 		if (known(value[F_DURATION]) && value_minus(occupancy->at, value[F_AT]) > 2 * MILLISECOND) {
 			return UNKNOWN; /* other cycles ran inside this one, and have been counted */
 		}
-		during = value_not_negative(value_minus(value[F_HEAP_AFTER], before));
+		during = value_not_negative(value_minus(value[F_HEAP_AFTER], heap_before(event)));
 	}
 	return value_sum(value_not_negative(between), during);
 }
 
-static void derive_allocation(struct occupancy *occupancy, struct run *run, struct event *event)
+static void derive_allocation(struct occupancy *occupancy, struct event *event,
+                              const struct collector_info *collector)
 {
 	int64_t *value = event->value;
-	bool reading = event->type == EVENT_SAMPLE;
-	int64_t before = value[reading ? F_HEAP_USED : F_HEAP_BEFORE];
-	bool adds_nothing = run->value[R_COLLECTOR] == COLLECTOR_CMS &&
-	                    event->meaning.kind == KIND_CYCLE && !known(value[F_YOUNG_BEFORE]) &&
-	                    occupancy->young > 0;
-	if (!known(before) || adds_nothing || event_has(event, MARK(REPEATS_SIZES))) {
+	bool adds_nothing = collector->scavenges_in_cycles && event->meaning.kind == KIND_CYCLE &&
+	                    !known(value[F_YOUNG_BEFORE]) && occupancy->young > 0;
+	if (!known(heap_before(event)) || adds_nothing || event_hints(event, HINT(REPEATS_SIZES))) {
 		return;
 	}
 	int64_t end = event_end(event);
 	if (!known(value[F_ALLOCATED])) {
-		value[F_ALLOCATED] = growth(occupancy, run, event, before);
-		if (!known(occupancy->heap)) {
-			run->value[R_HEAD_USED] = before;
-			run->value[R_HEAD_AT] = end;
-		}
+		value[F_ALLOCATED] = growth(occupancy, event, collector);
 	}
 	if (known(value[F_ALLOCATED])) {
-		int64_t since =
-		    occupancy->heap == 0 ? value_or(occupancy->at, run->value[R_LOG_BEGIN]) : occupancy->at;
-		value[F_ALLOCATION_SPAN] = value_not_negative(value_minus(end, since));
-		rate_quality(run, R_ALLOCATION_QUALITY, allocation_quality(run, event));
+		value[F_ALLOCATION_SPAN] = value_not_negative(value_minus(end, occupancy->at));
 	}
-	run->value[R_TAIL_USED] = occupancy->heap = reading ? before : value[F_HEAP_AFTER];
-	run->value[R_TAIL_AT] = occupancy->at = end;
+	occupancy->heap = value[event->type == EVENT_SAMPLE ? F_HEAP_USED : F_HEAP_AFTER];
 	occupancy->young = value[F_YOUNG_AFTER];
+	occupancy->at = end;
 }
 
 /* G1 frees what its marking found over the mixed pauses that follow, if there are any. */
-static bool g1_has_reclaimed(struct occupancy *occupancy, enum kind kind)
+static bool has_reclaimed(struct occupancy *occupancy, enum kind kind,
+                          const struct collector_info *collector)
 {
-	occupancy->mixed_since += kind == KIND_MIXED;
-	occupancy->young_since += kind == KIND_YOUNG;
-	return kind != KIND_MIXED && (occupancy->mixed_since || occupancy->young_since > 1);
+	if (!collector->has_regions) {
+		return kind != KIND_CYCLE;
+	}
+	occupancy->mixed_since_cycle = value_sum(occupancy->mixed_since_cycle, kind == KIND_MIXED);
+	occupancy->young_since_cycle += kind == KIND_YOUNG;
+	return kind != KIND_MIXED && (occupancy->mixed_since_cycle || occupancy->young_since_cycle > 1);
 }
 
-static void derive_live_set(struct occupancy *occupancy, const struct run *run, struct event *event)
+static void await_live_set(struct occupancy *occupancy, bool awaits)
+{
+	occupancy->young_since_cycle = occupancy->mixed_since_cycle = awaits ? 0 : UNKNOWN;
+	occupancy->lowest_since_cycle = UNKNOWN;
+}
+
+static void derive_live_set(struct occupancy *occupancy, struct event *event,
+                            const struct collector_info *collector)
 {
 	int64_t after = event->value[F_HEAP_AFTER];
 	int64_t live = UNKNOWN;
 	enum kind kind = event->meaning.kind;
-	bool young_only = event_has(event, MARK(YOUNG_ONLY));
-	if (kind == KIND_FULL || (event_has(event, MARK(SHOWS_LIVE_SET)) && !young_only)) {
+	bool young_only = event_hints(event, HINT(YOUNG_ONLY));
+	if (kind == KIND_FULL || (event_hints(event, HINT(SHOWS_LIVE_SET)) && !young_only)) {
 		live = after;
-		occupancy->awaits_live_set = false;
-	} else if (occupancy->awaits_live_set && known(after)) {
-		occupancy->lowest_since = value_min(occupancy->lowest_since, after);
-		bool done = run->value[R_COLLECTOR] == COLLECTOR_G1 ? g1_has_reclaimed(occupancy, kind)
-		                                                    : kind != KIND_CYCLE;
-		live = done && !young_only ? occupancy->lowest_since : UNKNOWN;
-		occupancy->awaits_live_set = !done;
+		await_live_set(occupancy, false);
+	} else if (known(occupancy->young_since_cycle) && known(after)) {
+		occupancy->lowest_since_cycle = value_min(occupancy->lowest_since_cycle, after);
+		if (has_reclaimed(occupancy, kind, collector)) {
+			live = young_only ? UNKNOWN : occupancy->lowest_since_cycle;
+			await_live_set(occupancy, false);
+		}
 	}
 	event->value[F_LIVE] = value_or(event->value[F_LIVE], live);
-	event->meaning.marks |= known(event->value[F_LIVE]) ? MARK(LIVE_READING) : 0;
-	if (event_has(event, MARK(ENDS_OLD_CYCLE))) {
-		occupancy->awaits_live_set = true;
-		occupancy->young_since = occupancy->mixed_since = 0;
-		occupancy->lowest_since = UNKNOWN;
+	if (event_hints(event, HINT(ENDS_OLD_CYCLE))) {
+		await_live_set(occupancy, true);
 	}
 }
 
-void occupancy_derive(struct occupancy *occupancy, struct run *run, struct event *event)
+void occupancy_derive(struct occupancy *occupancy, struct event *event,
+                      const struct collector_info *collector)
 {
-	complete_generations(event);
-	derive_promotion(run, event);
-	derive_allocation(occupancy, run, event);
-	derive_live_set(occupancy, run, event);
+	derive_allocation(occupancy, event, collector);
+	derive_live_set(occupancy, event, collector);
 }

@@ -25,37 +25,43 @@ static void widen(struct series *series)
 	series->count = kept;
 }
 
-/* What comes late joins the last point. */
-static struct step *point_at(struct series *series, int64_t at)
+struct step *series_find_point(struct series *series, int64_t at)
 {
-	for (; series->count; widen(series)) {
-		struct step *last = &series->points[series->count - 1];
-		if (value_minus(at, last->value[S_AT]) < series->width_ns || series->width_ns > WIDEST_NS) {
-			return last;
+	for (;; widen(series)) {
+		int64_t start = value_floor(at, series->width_ns);
+		size_t place = series->count;
+		while (place && series->points[place - 1].value[S_AT] > start) {
+			place--;
 		}
-		if (series->count < series->limit) {
-			break;
+		if (place && series->points[place - 1].value[S_AT] == start) {
+			return &series->points[place - 1];
+		}
+		if (series->count < series->limit || series->width_ns > WIDEST_NS) {
+			series->points = memory_extend(series->points, series->count, sizeof *series->points);
+			struct step *point = &series->points[place];
+			memmove(point + 1, point, (series->count++ - place) * sizeof *point);
+			step_reset(point, start);
+			return point;
 		}
 	}
-	struct step point;
-	step_reset(&point, value_floor(at, series->width_ns));
-	APPEND(series->points, series->count, point);
-	return &series->points[series->count - 1];
 }
 
-void series_add(struct series *series, const struct event *event)
+void series_append(struct series *series, const struct series *later)
 {
-	/* A cycle's sizes are those at its end. */
-	int64_t at = event->type == EVENT_CONCURRENT ? event_end(event) : event->value[F_AT];
-	step_add(point_at(series, at), event);
-}
-
-void series_append(struct series *series, const struct step *point, int64_t width_ns)
-{
-	while (series->width_ns < width_ns && series->width_ns <= WIDEST_NS) {
+	while (later->count && series->width_ns < later->width_ns && series->width_ns <= WIDEST_NS) {
 		widen(series);
 	}
-	step_merge(point_at(series, point->value[S_AT]), point);
+	for (size_t i = 0; i < later->count; i++) {
+		step_merge(series_point(series, later->points[i].value[S_AT]), &later->points[i]);
+	}
+}
+
+void series_coarsen(struct series *series, size_t limit)
+{
+	struct series fine = *series;
+	series_start(series, limit);
+	series_append(series, &fine);
+	free(fine.points);
 }
 
 void series_resample(const struct series *series, int64_t begin, int64_t end, struct step *steps,
@@ -95,20 +101,38 @@ static bool shares_slice(struct trend_point *last, struct trend_point point, int
 	return true;
 }
 
+static void widen_trend(struct trend *trend)
+{
+	trend->width_ns *= 2;
+	size_t kept = trend->count > 0;
+	for (size_t i = 1; i < trend->count; i++) {
+		if (!shares_slice(&trend->points[kept - 1], trend->points[i], trend->width_ns)) {
+			trend->points[kept++] = trend->points[i];
+		}
+	}
+	trend->count = kept;
+}
+
 void trend_add(struct trend *trend, struct trend_point point)
 {
 	trend->width_ns = value_max(trend->width_ns, 1);
-	while (trend->count == LIVE_POINTS) {
-		trend->width_ns *= 2;
-		size_t kept = 1;
-		for (size_t i = 1; i < trend->count; i++) {
-			if (!shares_slice(&trend->points[kept - 1], trend->points[i], trend->width_ns)) {
-				trend->points[kept++] = trend->points[i];
-			}
+	while (!trend->count ||
+	       !shares_slice(&trend->points[trend->count - 1], point, trend->width_ns)) {
+		if (trend->count < LIVE_POINTS) {
+			APPEND(trend->points, trend->count, point);
+			return;
 		}
-		trend->count = kept;
+		widen_trend(trend);
 	}
-	if (!trend->count || !shares_slice(&trend->points[trend->count - 1], point, trend->width_ns)) {
-		APPEND(trend->points, trend->count, point);
+}
+
+void trend_append(struct trend *trend, const struct trend *later)
+{
+	trend->width_ns = value_max(trend->width_ns, 1);
+	while (trend->width_ns < later->width_ns && trend->width_ns <= WIDEST_NS) {
+		widen_trend(trend);
+	}
+	for (size_t i = 0; i < later->count; i++) {
+		trend_add(trend, later->points[i]);
 	}
 }

@@ -3,8 +3,12 @@
 #define SERIES_H
 #include "model/step.h"
 
+/* What every run keeps, however many there are. A chart may ask for more. */
+enum { SERIES_POINTS = 240 };
+
 /* Each point covers `width_ns` from its S_AT, a multiple of the width. Quiet time has no point.
- * Points merge by their maxima, so the worst pause survives any thinning. */
+ * The width is the least power of two milliseconds at which the points fit, so the series does not
+ * depend on how the log was cut. Points merge by their maxima: the worst pause survives. */
 struct series {
 	struct step *points;
 	size_t count, limit;
@@ -12,9 +16,18 @@ struct series {
 };
 
 void series_start(struct series *series, size_t limit);
-void series_add(struct series *series, const struct event *event);
-/* Appends a point that was `width_ns` wide. */
-void series_append(struct series *series, const struct step *point, int64_t width_ns);
+/* The point that covers `at`, made if need be. */
+struct step *series_find_point(struct series *series, int64_t at);
+static inline struct step *series_point(struct series *series, int64_t at)
+{
+	struct step *last = series->count ? &series->points[series->count - 1] : NULL;
+	return last && (uint64_t)at - (uint64_t)last->value[S_AT] < (uint64_t)series->width_ns
+	           ? last
+	           : series_find_point(series, at);
+}
+void series_append(struct series *series, const struct series *later);
+/* Gives the series that would have been recorded with this lower limit. */
+void series_coarsen(struct series *series, size_t limit);
 /* Fills `count` equal steps from `begin` to `end`, spreading long pauses over the steps that they
  * cover to give each its throughput. */
 void series_resample(const struct series *series, int64_t begin, int64_t end, struct step *steps,
@@ -34,4 +47,5 @@ struct trend {
 };
 
 void trend_add(struct trend *trend, struct trend_point point);
+void trend_append(struct trend *trend, const struct trend *later);
 #endif

@@ -1,78 +1,210 @@
 #include "model/totals/stop_windows.h"
 
+#include <string.h>
+
 #include "base/memory.h"
 
-enum { WINDOWS = COUNT_OF(stop_window_ns) };
+const int64_t stop_window_ns[STOP_WINDOWS] = { SECOND, 10 * SECOND, MINUTE };
+/* The longest window, and a margin for stamps that rounding has put out of order. */
+#define FIRST_PART_NS (MINUTE + SECOND)
 
-static struct paused_mark *entry(const struct stop_windows *windows, size_t index)
+void stop_windows_start(struct stop_windows *windows)
 {
-	return &windows->ring[index & (windows->capacity - 1)];
+	const struct stop_chain none = { UNKNOWN, UNKNOWN, UNKNOWN };
+	*windows =
+	    (struct stop_windows){ .longest_chain = UNKNOWN, .first_chain = none, .last_chain = none };
+	values_forget(windows->most, STOP_WINDOWS);
 }
 
-/* Moves a window's edge up to `instant`, and notes the time paused before that. */
-static void move_edge(struct stop_windows *windows, size_t window, int64_t instant)
+void stop_windows_have_no_past(struct stop_windows *windows)
 {
-	size_t last = windows->next - 1;
-	size_t index = windows->edges[window];
-	while (index < last && entry(windows, index + 1)->start <= instant) {
-		index++;
-	}
-	const struct paused_mark *mark = entry(windows, index);
-	int64_t at_end = index < last ? entry(windows, index + 1)->paused_before : windows->paused_ns;
-	int64_t into = instant > mark->start ? instant - mark->start : 0;
-	windows->edges[window] = index;
-	windows->before_edges[window] =
-	    into < at_end - mark->paused_before ? mark->paused_before + into : at_end;
+	windows->is_split = true;
 }
 
-static void make_room(struct stop_windows *windows, int64_t now)
+static void reserve(struct stop_list *list, size_t count)
 {
-	for (size_t i = 0; windows->capacity && i < WINDOWS; i++) {
-		move_edge(windows, i, now - stop_window_ns[i]);
+	if (count > list->capacity) {
+		list->capacity = count + count / 4 + 8;
+		list->stops = memory_resize(list->stops, list->capacity, sizeof *list->stops);
 	}
-	size_t oldest = windows->edges[WINDOWS - 1];
-	if (windows->next - oldest >= windows->capacity / 16 * 15) {
-		struct stop_windows old = *windows;
-		windows->capacity = old.capacity ? old.capacity * 2 : 16;
-		windows->ring = memory_resize(NULL, windows->capacity, sizeof *old.ring);
-		for (size_t i = oldest; i < old.next; i++) {
-			*entry(windows, i) = *entry(&old, i);
+}
+
+void stop_list_add(struct stop_list *list, struct stop stop)
+{
+	reserve(list, list->count + 1);
+	list->stops[list->count++] = stop;
+}
+
+static struct stop_list copy_of(const struct stop_list *list, size_t count)
+{
+	struct stop_list copy = { NULL, count, count };
+	if (count) {
+		copy.stops = memory_resize(NULL, count, sizeof *copy.stops);
+		memcpy(copy.stops, list->stops, count * sizeof *copy.stops);
+	}
+	return copy;
+}
+
+/* The worst window of any length can be slid until it ends where a stop does. An edge that lags
+ * only overstates the time stopped, so it need not move until that would be a record. */
+static int64_t measure_one(const struct stop *stops, size_t from, size_t to, int64_t window,
+                           int64_t most)
+{
+	size_t edge = from;
+	uint64_t stopped = 0; /* from the edge on; it wraps only for absurd durations */
+	int64_t instant_reached = stops[from].start - window;
+	while (edge && stops[edge].start > instant_reached) {
+		stopped += (uint64_t)stops[--edge].length;
+	}
+	for (size_t last = from; last < to; last++) {
+		int64_t instant = value_sum(stops[last].start, stops[last].length) - window;
+		stopped += (uint64_t)stops[last].length;
+		if ((int64_t)stopped <= most && instant >= instant_reached) {
+			continue;
 		}
-		free(old.ring);
+		while (edge && stops[edge].start > instant) {
+			stopped += (uint64_t)stops[--edge].length;
+		}
+		while (edge < last && stops[edge + 1].start <= instant) {
+			stopped -= (uint64_t)stops[edge++].length;
+		}
+		instant_reached = instant;
+		int64_t outside =
+		    value_min(value_max(value_minus(instant, stops[edge].start), 0), stops[edge].length);
+		most = value_max(most, value_min((int64_t)(stopped - (uint64_t)outside), window));
 	}
-	windows->full_at = oldest + windows->capacity;
+	return most;
 }
 
-void stop_windows_add(struct stop_windows *windows, struct run *run, int64_t start,
-                      int64_t duration)
+/* Measures the windows that end with the stops from `from` up to `to`. */
+static void measure(const struct stop_list *list, size_t from, size_t to, int64_t *most)
 {
-	bool first = windows->next == 0;
-	int64_t end = start + duration;
-	bool same_stop = !first & (start - windows->stop_end < MILLISECOND);
-	windows->stop_ns = value_sum(windows->stop_ns * same_stop, duration);
-	windows->stop_end = end;
-	run->value[R_LONGEST_STOP] = value_max(run->value[R_LONGEST_STOP], windows->stop_ns);
+	for (size_t i = 0; from < to && i < STOP_WINDOWS; i++) {
+		most[i] = measure_one(list->stops, from, to, stop_window_ns[i], most[i]);
+	}
+}
 
-	if (windows->next == windows->full_at) {
-		make_room(windows, start);
+/* Unless `ended`, it waits until the first part is known to be whole. */
+static void split(struct stop_windows *windows, bool ended)
+{
+	const struct stop_list *all = &windows->recent;
+	if (windows->is_split ||
+	    (!ended && (!all->count || value_minus(all->stops[all->count - 1].start,
+	                                           all->stops->start) < FIRST_PART_NS))) {
+		return;
 	}
-	*entry(windows, windows->next) = (struct paused_mark){ start, windows->paused_ns };
-	windows->next += first || start - entry(windows, windows->next - 1)->start >= MILLISECOND;
-	windows->paused_ns = value_sum(windows->paused_ns, duration);
-	/* The worst window of any length can be slid until it ends where a pause does. An edge that
-	 * lags only overstates the time paused, so it need not move until that would be a record. */
-	for (size_t i = 0; i < WINDOWS; i++) {
-		int64_t *most = &run->value[R_PAUSED_1S + i];
-		if (windows->paused_ns - windows->before_edges[i] > *most) {
-			move_edge(windows, i, end - stop_window_ns[i]);
-			*most = value_max(
-			    *most, value_min(windows->paused_ns - windows->before_edges[i], stop_window_ns[i]));
-		}
+	size_t count = 0;
+	while (count < all->count &&
+	       value_minus(all->stops[count].start, all->stops->start) < FIRST_PART_NS) {
+		count++;
 	}
+	windows->first = copy_of(all, count);
+	windows->measured = count;
+	windows->is_split = true;
+}
+
+void stop_windows_compact(struct stop_windows *windows)
+{
+	struct stop_list *recent = &windows->recent;
+	split(windows, false);
+	if (!windows->is_split || windows->measured >= recent->count) {
+		return;
+	}
+	/* The last stop may still grow. */
+	size_t last = recent->count - 1;
+	measure(recent, windows->measured, last, windows->most);
+	size_t needless = 0;
+	while (needless < last &&
+	       recent->stops[needless + 1].start <= recent->stops[last].start - MINUTE) {
+		needless++;
+	}
+	recent->count -= needless;
+	memmove(recent->stops, recent->stops + needless, recent->count * sizeof *recent->stops);
+	windows->measured = last - needless;
+}
+
+static void add_stop(struct stop_windows *windows, struct stop stop)
+{
+	struct stop_list *recent = &windows->recent;
+	struct stop *last = recent->count ? &recent->stops[recent->count - 1] : NULL;
+	if (last && stop.start / MILLISECOND <= last->start / MILLISECOND) {
+		last->length = value_sum(last->length, stop.length);
+		return;
+	}
+	if (recent->count == recent->capacity) {
+		stop_windows_compact(windows);
+		reserve(recent, recent->count + recent->count / 8 + 1);
+	}
+	recent->stops[recent->count++] = stop;
+}
+
+static void add_chains(struct stop_windows *windows, struct stop_chain first,
+                       struct stop_chain last)
+{
+	struct stop_chain *open = &windows->last_chain;
+	bool is_only = first.start == last.start;
+	if (known(open->end) && value_minus(first.start, open->end) < MILLISECOND) {
+		first =
+		    (struct stop_chain){ open->start, first.end, value_sum(open->length, first.length) };
+	}
+	if (!known(windows->first_chain.start) || windows->first_chain.start == first.start) {
+		windows->first_chain = first;
+	}
+	windows->longest_chain = value_max(windows->longest_chain, first.length);
+	*open = is_only ? first : last;
+}
+
+void stop_windows_add(struct stop_windows *windows, int64_t start, int64_t length)
+{
+	struct stop_chain chain = { start, value_sum(start, length), length };
+	add_chains(windows, chain, chain);
+	add_stop(windows, (struct stop){ start, length });
+}
+
+void stop_windows_leave_gap(struct stop_windows *windows)
+{
+	split(windows, true);
+	measure(&windows->recent, windows->measured, windows->recent.count, windows->most);
+	windows->recent.count = windows->measured = 0;
+}
+
+void stop_windows_append(struct stop_windows *windows, const struct stop_windows *later)
+{
+	if (known(later->first_chain.start)) {
+		add_chains(windows, later->first_chain, later->last_chain);
+	}
+	windows->longest_chain = value_max(windows->longest_chain, later->longest_chain);
+	for (size_t i = 0; i < STOP_WINDOWS; i++) {
+		windows->most[i] = value_max(windows->most[i], later->most[i]);
+	}
+	const struct stop_list *unmeasured = later->is_split ? &later->first : &later->recent;
+	for (size_t i = 0; i < unmeasured->count; i++) {
+		add_stop(windows, unmeasured->stops[i]);
+	}
+	if (later->is_split) {
+		stop_windows_leave_gap(windows);
+		free(windows->recent.stops);
+		windows->recent = copy_of(&later->recent, later->recent.count);
+		windows->measured = later->measured;
+	}
+}
+
+void stop_windows_measure(const struct stop_windows *windows, int64_t *most)
+{
+	memcpy(most, windows->most, sizeof windows->most);
+	measure(&windows->first, 0, windows->first.count, most);
+	measure(&windows->recent, windows->measured, windows->recent.count, most);
+}
+
+void stop_windows_copy(struct stop_windows *copy, const struct stop_windows *windows)
+{
+	*copy = *windows;
+	copy->first = copy_of(&windows->first, windows->first.count);
+	copy->recent = copy_of(&windows->recent, windows->recent.count);
 }
 
 void stop_windows_free(struct stop_windows *windows)
 {
-	free(windows->ring);
-	*windows = (struct stop_windows){ 0 };
+	free(windows->first.stops);
+	free(windows->recent.stops);
 }

@@ -1,19 +1,35 @@
 #include "parse/assemble/dialects.h"
 
 #include "base/memory.h"
-#include "track/join.h"
+#include "parse/assemble/g1.h"
+#include "track/links.h"
 
-void assembler_open(struct assembler *assembler, struct ledger *ledger, struct input_counts *counts,
-                    const char *source)
+void assembler_open(struct assembler *assembler, struct ledger *ledger, const char *source)
 {
-	*assembler = (struct assembler){ .counts = counts,
-		                             .held = memory_zeroed(1, sizeof(struct event)),
+	*assembler = (struct assembler){ .held = memory_zeroed(1, sizeof(struct event)),
 		                             .spare = memory_zeroed(1, sizeof(struct event)) };
 	tracker_open(&assembler->tracker, ledger, source);
 }
 
+/* True if the lines to come may add to the pause that is held. */
+static bool awaits_more(const struct assembler *assembler)
+{
+	bool has_details = (assembler->times_seen || assembler->pauses_seen < 2) &&
+	                   !collectors[assembler->held->meaning.collector].is_concurrent;
+	return has_details || unified_may_nest(assembler);
+}
+
 static void finish_dialects(struct assembler *assembler)
 {
+	struct edges *edges = assembler->tracker.run->edges;
+	if (edges && !assembler->tracker.keeper.inner) {
+		if (assembler->holding && !awaits_more(assembler)) {
+			assembler_release(assembler);
+		}
+		edges->holds_pause = assembler->holding;
+		edges->ends_with_rotation = assembler->after_rotation;
+		tracker_begin_closing(&assembler->tracker);
+	}
 	unified_finish(assembler);
 	legacy_finish(assembler);
 	openj9_finish(assembler);
@@ -21,16 +37,24 @@ static void finish_dialects(struct assembler *assembler)
 	free(assembler->zgc);
 	assembler->zgc = NULL;
 	assembler->operation = NULL;
-	assembler->regions = (struct g1_regions){ 0 };
 	assembler->pauses_seen = 0;
 	assembler->times_seen = false;
 }
 
-/* What follows does not continue what came before. */
-static void restart(struct assembler *assembler, enum beginning beginning)
+void assembler_restart(struct assembler *assembler, enum beginning beginning)
 {
+	if (assembler->is_mending) {
+		assembler->would_have_broken = true;
+		return;
+	}
 	finish_dialects(assembler);
 	tracker_restart(&assembler->tracker, beginning);
+}
+
+void assembler_cut(struct assembler *assembler)
+{
+	finish_dialects(assembler);
+	tracker_cut(&assembler->tracker);
 }
 
 void assembler_close(struct assembler *assembler)
@@ -46,13 +70,95 @@ void assembler_close(struct assembler *assembler)
 
 void assembler_take(struct assembler *assembler, const struct line *line, const struct lexed *lexed)
 {
+	struct tracker *tracker = &assembler->tracker;
+	bool matters = true;
 	if (lexed->dialect == DIALECT_UNIFIED) {
+		struct gc_ids before = tracker->ids;
 		unified_take(assembler, line, lexed);
+		matters = lexed->token_count > 1 || tracker->ids.highest != before.highest ||
+		          tracker->ids.recent != before.recent;
 	} else if (lexed->dialect == DIALECT_LEGACY) {
+		bool was_in_record = legacy_is_in_record(assembler);
 		legacy_take(assembler, line, lexed);
+		/* An application's lines have brackets and sizes too. */
+		matters = lexed->has_rule || was_in_record || legacy_is_in_record(assembler) ||
+		          lexed->tokens->role == ROLE_STAMP ||
+		          lexed->tokens[lexed->token_count - 1].role == ROLE_CLOSE ||
+		          (tracker->run->edges && tracker->run->edges->head_weight);
 	} else {
 		openj9_take(assembler, line, lexed);
 	}
+	if (matters && tracker->run->edges) {
+		edge_keeper_keep(&tracker->keeper, tracker->run, line_to_keep(line, lexed), line->text);
+	}
+}
+
+void assembler_take_kept(struct assembler *assembler, struct lexer *lexer,
+                         const struct kept_line *kept, bool torn)
+{
+	struct span text = kept_line_text(kept);
+	struct line line = { .file = kept->file,
+		                 .number = kept->number,
+		                 .wrapper_date = kept->wrapper_date };
+	if (torn) {
+		line.text = text.text;
+		line.length = text.length;
+		assembler_expect_torn(assembler, &line);
+	}
+	for (const struct lexed *lexed = NULL;
+	     (lexed = lexer_next_record(lexer, &text, torn, &line));) {
+		assembler_take(assembler, &line, lexed);
+	}
+}
+
+void assembler_expect_torn(struct assembler *assembler, const struct line *line)
+{
+	if (tracker_begin_closing(&assembler->tracker)) {
+		struct edges *edges = assembler->tracker.run->edges;
+		edges->holds_pause = assembler->holding;
+		kept_lines_add(&edges->torn_line, line_to_keep(line, NULL), line->text);
+	}
+}
+
+struct glance assembler_glance(const struct assembler *assembler, const struct line *line,
+                               const struct lexed *lexed)
+{
+	struct glance glance = { NO_STAMP, UNKNOWN, UNKNOWN, false };
+	const struct token *first = lexed->tokens;
+	if (first->role == ROLE_STAMP) {
+		if (!lexed->has_rule && !unified_is_the_jvms(assembler, lexed)) {
+			return glance;
+		}
+		int64_t id = stamp_read(first, line, &glance.stamp);
+		glance.id = lexed->has_id ? id : UNKNOWN;
+		glance.at = clock_instant(&assembler->tracker.run->continuity, &glance.stamp);
+	} else if (lexed->dialect == DIALECT_LEGACY && !legacy_is_in_record(assembler)) {
+		glance.is_orphan = !(assembler->holding && awaits_more(assembler)) &&
+		                   first->role != ROLE_PAUSE_START && first->role != ROLE_BANNER &&
+		                   first->role != ROLE_SETTING && first->role != ROLE_FILE_OPENED &&
+		                   first->role != ROLE_FILE_CLOSED && first->role != ROLE_REFUSE;
+	}
+	return glance;
+}
+
+bool assembler_would_break(const struct assembler *assembler, const struct lexed *lexed,
+                           const struct glance *glance)
+{
+	const struct token *token = lexed->token_count > 1 ? &lexed->tokens[1] : NULL;
+	enum order order = ORDER_LOOSE;
+	if (token && lexed->dialect == DIALECT_UNIFIED) {
+		order = unified_order_of(token);
+	} else if (token && (token->role == ROLE_PAUSE_START || token->role == ROLE_SAFEPOINT)) {
+		order = token->role == ROLE_SAFEPOINT ? ORDER_CLOSE : ORDER_STRICT;
+	}
+	return tracker_breaks(&assembler->tracker, &glance->stamp, glance->id, order);
+}
+
+bool assembler_is_past_start(const struct assembler *assembler)
+{
+	const struct run *run = assembler->tracker.run;
+	return assembler->pauses_seen || run_has(run, TRAIT_JVM_START) ||
+	       (run_has(run, TRAIT_PAUSES) && !(run->edges && run->edges->head_weight));
 }
 
 void assembler_tick(struct assembler *assembler)
@@ -89,9 +195,10 @@ int64_t assembler_keep_time(struct assembler *assembler, const struct stamp *sta
 {
 	struct tracker *tracker = &assembler->tracker;
 	if (tracker_breaks(tracker, stamp, id, order)) {
-		restart(assembler, BEGINS_MIDWAY);
+		assembler_restart(assembler,
+		                  gc_ids_jump_ahead(&tracker->ids, id) ? BEGINS_WITH_JUMP : BEGINS_MIDWAY);
 	}
-	return clock_read(&tracker->clock, tracker->run, stamp, order);
+	return tracker_see_line(tracker, stamp, id, order);
 }
 
 void assembler_see_banner(struct assembler *assembler, enum trait dialect)
@@ -99,12 +206,12 @@ void assembler_see_banner(struct assembler *assembler, enum trait dialect)
 	if (!assembler->after_rotation) {
 		if (assembler->tracker.run->number ||
 		    run_has(assembler->tracker.run, TRAIT_LEGACY | TRAIT_UNIFIED)) {
-			restart(assembler, BEGINS_MIDWAY);
+			assembler_restart(assembler, BEGINS_MIDWAY);
 		}
 		tracker_jvm_started(&assembler->tracker);
 	}
 	assembler->after_rotation = false;
-	assembler->tracker.run->value[R_TRAITS] |= dialect;
+	tracker_see_dialect(&assembler->tracker, dialect);
 }
 
 void event_locate(struct event *event, const struct place *place)
@@ -133,7 +240,7 @@ void assembler_release(struct assembler *assembler)
 {
 	if (assembler->holding) {
 		assembler->holding = false;
-		g1_complete(&assembler->regions, assembler->tracker.run, assembler->held);
+		g1_complete(&assembler->tracker.run->settings, assembler->held);
 		tracker_record(&assembler->tracker, assembler->held);
 	}
 }
@@ -156,12 +263,8 @@ void assembler_hold(struct assembler *assembler, struct event **pause, const str
 void assembler_send(struct assembler *assembler, struct event *event, const struct line *line)
 {
 	/* A concurrent thread can write between a pause's duration and the lines that complete it. */
-	if (assembler->holding) {
-		bool completed_later = (assembler->times_seen || assembler->pauses_seen < 2) &&
-		                       !collector_is_concurrent(assembler->held->meaning.collector);
-		if (event->type == EVENT_SAFEPOINT || !(completed_later || unified_may_nest(assembler))) {
-			assembler_release(assembler);
-		}
+	if (assembler->holding && (event->type == EVENT_SAFEPOINT || !awaits_more(assembler))) {
+		assembler_release(assembler);
 	}
 	note_wrapper(event, line);
 	event->meaning.kind = KIND_NONE;
@@ -183,27 +286,21 @@ void assembler_unfinished(struct assembler *assembler, struct event *pause)
 	tracker_record(&assembler->tracker, &notice);
 }
 
-static void count_lost(struct assembler *assembler, int64_t records)
-{
-	int64_t *lost = &assembler->tracker.run->value[R_LOST];
-	*lost = value_sum(*lost, records);
-}
-
 void assembler_lost(struct assembler *assembler, const struct event *pause)
 {
 	char *text =
 	    text_format("%s: no duration follows", pause->name ? pause->name->text : "a pause");
-	input_counts_add_unread(assembler->counts, name_text(pause->file), pause->line, span_of(text));
+	tracker_note_unread(&assembler->tracker, pause->file, pause->line, span_of(text));
 	free(text);
-	count_lost(assembler, 1);
+	tracker_lose(&assembler->tracker, 1);
 }
 
 void assembler_unread(struct assembler *assembler, const struct line *line, bool pause_lost)
 {
 	if (!line->torn) {
-		input_counts_add_unread(assembler->counts, name_text(line->file), line->number,
-		                        (struct span){ line->text, line->length });
-		count_lost(assembler, pause_lost);
+		tracker_note_unread(&assembler->tracker, line->file, line->number,
+		                    (struct span){ line->text, line->length });
+		tracker_lose(&assembler->tracker, pause_lost);
 	}
 }
 
@@ -228,43 +325,36 @@ void assembler_add_times(struct assembler *assembler, const struct token *token,
 	}
 }
 
-static void take_settings(struct run *run, const struct token *token, const struct line *line)
+static void take_settings(struct tracker *tracker, const struct token *token,
+                          const struct line *line)
 {
-	static const enum run_value settings[] = { R_HEAP_MAX, R_HEAP_INITIAL,     R_REGION_SIZE,
-		                                       R_CPUS,     R_PARALLEL_WORKERS, R_PAUSE_GOAL };
-	_Static_assert(COUNT_OF(settings) == FIELD_COUNT - F_HEAP_MAX,
-	               "one for each of the last fields");
-	for (const struct number_site *site = token->numbers;
-	     site < token->numbers + token->number_count; site++) {
-		if (site->field >= F_HEAP_MAX) {
-			int64_t *setting = &run->value[settings[site->field - F_HEAP_MAX]];
-			*setting = value_or(*setting, site_value(site, line));
-		}
+	struct settings *settings = &tracker->run->settings;
+	for (size_t i = 0; i < token->number_count; i++) {
+		settings_state(settings, token->numbers[i].field, site_value(&token->numbers[i], line));
 	}
-	run->value[R_COLLECTOR] = value_max(run->value[R_COLLECTOR], token->meaning.collector);
-	run->value[R_TRAITS] |= token->meaning.collector == COLLECTOR_ZGC ? TRAIT_STALLS : 0;
-	run->version = run->version ? run->version : name_text(token_name(token));
+	settings_state_version(settings, name_text(token_name(token)));
+	tracker_see_collector(tracker, token->meaning.collector);
 }
 
 static void take_rotation(struct assembler *assembler, const struct token *token,
                           const struct line *line)
 {
+	struct tracker *tracker = &assembler->tracker;
 	int64_t time = token_value(token, line, F_TIME);
 	int64_t number = token_value(token, line, F_NUMBER);
-	struct run *run = assembler->tracker.run;
-	if (token->role == ROLE_FILE_OPENED) {
-		assembler_release(assembler);
-		if (!join_rotation_follows(run, time, number)) {
-			restart(assembler, BEGINS_WITH_FILE);
-			run = assembler->tracker.run;
-			run->value[R_OPENED_TIME] = time;
-			run->value[R_OPENED_NUMBER] = number;
-		}
-		assembler->after_rotation = true;
-		time = number = UNKNOWN;
+	if (token->role == ROLE_FILE_CLOSED) {
+		tracker_see_file_closed(tracker, time, number);
+		return;
 	}
-	run->value[R_CLOSED_TIME] = time;
-	run->value[R_CLOSED_NUMBER] = number;
+	assembler_release(assembler);
+	/* An heir cannot see the line before its first; the join will. */
+	bool follows = link_rotation_follows(tracker->run, time, number) ||
+	               (tracker->is_heir && !tracker->keeper.lines.bytes.length);
+	if (!follows) {
+		assembler_restart(assembler, BEGINS_WITH_FILE);
+	}
+	tracker_see_file_opened(tracker, time, number, !follows && !assembler->is_mending);
+	assembler->after_rotation = true;
 }
 
 static void take_event(struct assembler *assembler, enum event_type type, const struct token *token,
@@ -312,14 +402,14 @@ void assembler_take_common(struct assembler *assembler, const struct token *toke
 		break;
 	case ROLE_BANNER:
 	case ROLE_SETTING:
-		take_settings(assembler->tracker.run, token, line);
+		take_settings(&assembler->tracker, token, line);
 		break;
 	case ROLE_FILE_CLOSED:
 	case ROLE_FILE_OPENED:
 		take_rotation(assembler, token, line);
 		break;
 	case ROLE_DROPPED:
-		count_lost(assembler, value_or(token_value(token, line, F_NUMBER), 1));
+		tracker_lose(&assembler->tracker, value_or(token_value(token, line, F_NUMBER), 1));
 		break;
 	case ROLE_UNREADABLE:
 	case ROLE_UNREADABLE_PAUSE:

@@ -1,15 +1,12 @@
 /* Builds events from the tokens of one JVM's lines, and hands them to its tracker. */
 #ifndef ASSEMBLER_H
 #define ASSEMBLER_H
-#include "model/input_counts.h"
-#include "parse/assemble/g1.h"
-#include "parse/lex/token.h"
+#include "parse/lex/lexer.h"
 #include "track/tracker.h"
 
 /* A pause that has ended is held back, since lines that follow may add to it. */
 struct assembler {
 	struct tracker tracker;
-	struct input_counts *counts;
 	struct event *held, *spare;
 	bool holding;
 	int ticks_held;
@@ -17,7 +14,8 @@ struct assembler {
 	bool times_seen;
 	bool after_rotation;    /* JDK 8 repeats its banner in each file */
 	struct name *operation; /* of the coming safepoint, which JDK 11 names on a line of its own */
-	struct g1_regions regions;
+	/* The lines are being parsed again for a join, so they may not start another stretch. */
+	bool is_mending, would_have_broken;
 	/* Each dialect's state, made when first needed. */
 	struct unified *unified;
 	struct legacy *legacy;
@@ -25,13 +23,41 @@ struct assembler {
 	struct zgc *zgc;
 };
 
-void assembler_open(struct assembler *assembler, struct ledger *ledger, struct input_counts *counts,
-                    const char *source);
+void assembler_open(struct assembler *assembler, struct ledger *ledger, const char *source);
 void assembler_take(struct assembler *assembler, const struct line *line,
                     const struct lexed *lexed);
+/* Lexes and takes a line that was set aside. */
+void assembler_take_kept(struct assembler *assembler, struct lexer *lexer,
+                         const struct kept_line *kept, bool torn);
+/* The input ends within this line, which is about to be taken. */
+void assembler_expect_torn(struct assembler *assembler, const struct line *line);
+/* What follows does not continue what came before. */
+void assembler_restart(struct assembler *assembler, enum beginning beginning);
+/* What follows may not continue what came before, but is taken to unless a join finds better. */
+void assembler_cut(struct assembler *assembler);
+
+/* Where a line would go, found without taking it. */
+struct glance {
+	struct stamp stamp; /* the one that it begins with */
+	int64_t at, id;
+	bool is_orphan; /* it can only be the rest of a record, and none is open */
+};
+struct glance assembler_glance(const struct assembler *assembler, const struct line *line,
+                               const struct lexed *lexed);
+/* True if the line, of which that was the glance, would start another stretch. */
+bool assembler_would_break(const struct assembler *assembler, const struct lexed *lexed,
+                           const struct glance *glance);
+
 /* The input is live and some time has passed: a pause held for two ticks is let go. */
 void assembler_tick(struct assembler *assembler);
 void assembler_close(struct assembler *assembler);
+
+static inline struct kept_line line_to_keep(const struct line *line, const struct lexed *lexed)
+{
+	return (struct kept_line){ line->file, line->number, line->wrapper_date,
+		                       lexed && lexed->rest ? lexed->rest : (uint32_t)line->length,
+		                       lexed && (lexed->has_rule || lexed->has_id) };
+}
 
 /* The rest is for the dialects. */
 
@@ -48,6 +74,10 @@ struct place {
 	const struct line *line;
 	int64_t at, wall_ns, id;
 };
+
+/* False while the rest of a record whose start is missing can be put down to where the log begins.
+ */
+bool assembler_is_past_start(const struct assembler *assembler);
 
 void event_locate(struct event *event, const struct place *place);
 /* For an event that was stamped at its end. */

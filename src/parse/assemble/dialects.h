@@ -4,11 +4,16 @@
 #include "parse/assemble/assembler.h"
 
 void unified_take(struct assembler *assembler, const struct line *line, const struct lexed *lexed);
+/* False for a line with other decorators than the JVM's, as an application's may have. */
+bool unified_is_the_jvms(const struct assembler *assembler, const struct lexed *lexed);
+enum order unified_order_of(const struct token *token);
 void unified_finish(struct assembler *assembler);
 /* True if the held pause may turn out to lie inside one that has not ended yet. */
 bool unified_may_nest(const struct assembler *assembler);
 
 void legacy_take(struct assembler *assembler, const struct line *line, const struct lexed *lexed);
+/* True while a bracket is open. */
+bool legacy_is_in_record(const struct assembler *assembler);
 void legacy_finish(struct assembler *assembler);
 
 void openj9_take(struct assembler *assembler, const struct line *line, const struct lexed *lexed);

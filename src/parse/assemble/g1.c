@@ -4,30 +4,27 @@
 enum { FEWEST_REGIONS_TO_INFER = 8 };
 
 /* The heap in use cannot exceed the regions in use, so the largest quotient seen is the best. */
-static int64_t region_size(struct g1_regions *regions, struct run *run, const int64_t *value)
+static int64_t region_size(struct settings *settings, const int64_t *value)
 {
-	if (known(run->value[R_REGION_SIZE]) && !regions->inferred_size) {
-		return run->value[R_REGION_SIZE];
-	}
 	int64_t count =
 	    value_plus(value_plus(value[F_EDEN_REGIONS_BEFORE], value[F_SURVIVOR_REGIONS_BEFORE]),
 	               value_plus(value[F_OLD_REGIONS_BEFORE], value[F_HUMONGOUS_BEFORE]));
 	count = value_plus(count, value_or(value[F_OTHER_REGIONS_BEFORE], 0));
-	if (count >= FEWEST_REGIONS_TO_INFER && known(value[F_HEAP_BEFORE])) {
-		regions->inferred_size = value_max(regions->inferred_size, MIB);
-		while (regions->inferred_size < value[F_HEAP_BEFORE] / count) {
-			regions->inferred_size *= 2;
+	if (!known(settings->region_size) && count >= FEWEST_REGIONS_TO_INFER &&
+	    known(value[F_HEAP_BEFORE])) {
+		int64_t size = MIB;
+		while (size < value[F_HEAP_BEFORE] / count) {
+			size *= 2;
 		}
-		run->value[R_REGION_SIZE] = regions->inferred_size;
-		run->value[R_TRAITS] |= TRAIT_REGION_INFERRED;
+		settings_infer_region_size(settings, size);
 	}
-	return run->value[R_REGION_SIZE];
+	return settings_region_size(settings);
 }
 
-static void regions_to_bytes(struct g1_regions *regions, struct run *run, struct event *pause)
+static void regions_to_bytes(struct settings *settings, struct event *pause)
 {
 	int64_t *value = pause->value;
-	int64_t size = region_size(regions, run, value);
+	int64_t size = region_size(settings, value);
 	value[F_EDEN_BEFORE] = value_times(value[F_EDEN_REGIONS_BEFORE], size);
 	value[F_EDEN_AFTER] = value_times(value[F_EDEN_REGIONS_AFTER], size);
 	value[F_EDEN_CAPACITY] = value_times(value[F_EDEN_REGIONS_TARGET], size);
@@ -46,10 +43,10 @@ static int64_t young_size(int64_t eden, int64_t survivors, int64_t heap)
 	return known(young) ? value_min(young, heap) : UNKNOWN;
 }
 
-void g1_complete(struct g1_regions *regions, struct run *run, struct event *pause)
+void g1_complete(struct settings *settings, struct event *pause)
 {
 	int64_t *value = pause->value;
-	if (pause->meaning.collector != COLLECTOR_G1) {
+	if (!collectors[pause->meaning.collector].has_regions) {
 		return;
 	}
 	/* Without details, JDK 8 marks both failures with the same two dashes. */
@@ -58,7 +55,7 @@ void g1_complete(struct g1_regions *regions, struct run *run, struct event *paus
 		pause->meaning.marks |= MARK(EVACUATION_FAILURE);
 	}
 	if (known(value[F_EDEN_REGIONS_BEFORE])) {
-		regions_to_bytes(regions, run, pause);
+		regions_to_bytes(settings, pause);
 	}
 	if (known(value[F_EDEN_BEFORE])) {
 		value[F_YOUNG_BEFORE] =
@@ -67,6 +64,6 @@ void g1_complete(struct g1_regions *regions, struct run *run, struct event *paus
 		    young_size(value[F_EDEN_AFTER], value[F_SURVIVOR_AFTER], value[F_HEAP_AFTER]);
 		value[F_YOUNG_CAPACITY] =
 		    young_size(value[F_EDEN_CAPACITY], value[F_SURVIVOR_AFTER], value[F_HEAP_CAPACITY]);
-		pause->meaning.marks |= MARK(COARSE_SIZES);
+		pause->meaning.hints |= HINT(COARSE_SIZES);
 	}
 }

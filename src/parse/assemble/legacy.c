@@ -109,7 +109,7 @@ static bool nests(const struct legacy *legacy, const struct line *line)
 {
 	return legacy->open_records == 1 && legacy->depth == 1 && !legacy->inner_ended &&
 	       legacy->outer->type == EVENT_PAUSE &&
-	       (legacy->outer->line == line->number || event_has(legacy->outer, MARK(HOLDS_PAUSE)));
+	       (legacy->outer->line == line->number || event_hints(legacy->outer, HINT(HOLDS_PAUSE)));
 }
 
 static void open_record(struct assembler *assembler, const struct token *token,
@@ -122,7 +122,7 @@ static void open_record(struct assembler *assembler, const struct token *token,
 	}
 	struct place place = take_stamp(assembler, line, is_pause ? ORDER_STRICT : ORDER_LOOSE, true);
 	if (legacy->open_records == 1 && known(place.at) && legacy->outer->value[F_AT] == place.at &&
-	    legacy->outer->line == line->number - 1 && !event_has(legacy->outer, MARK(HOLDS_PAUSE)) &&
+	    legacy->outer->line == line->number - 1 && !event_hints(legacy->outer, HINT(HOLDS_PAUSE)) &&
 	    legacy->depth == 1) {
 		/* A copier took half a line, and then all of it. */
 		legacy->depth = legacy->open_records = 0;
@@ -136,7 +136,7 @@ static void open_record(struct assembler *assembler, const struct token *token,
 	event_reset(*record, is_pause ? EVENT_PAUSE : EVENT_CONCURRENT);
 	token_apply(token, line, *record);
 	event_locate(*record, &place);
-	assembler->tracker.run->value[R_TRAITS] |= TRAIT_LEGACY;
+	tracker_see_dialect(&assembler->tracker, TRAIT_LEGACY);
 	push(assembler, token);
 }
 
@@ -153,8 +153,8 @@ static void close_record(struct assembler *assembler, int64_t duration, const st
 		event_absorb(record, legacy->inner);
 		legacy->inner_ended = false;
 	}
-	if (record->meaning.collector == COLLECTOR_GRAAL) {
-		event_move_to_start(record); /* it stamps the end */
+	if (collectors[record->meaning.collector].stamps_end) {
+		event_move_to_start(record);
 	}
 	legacy->closed_line = line->number;
 	legacy->foreign_times = false;
@@ -172,7 +172,7 @@ static void close_nothing(struct assembler *assembler, int64_t duration, const s
 		/* An inner bracket's opening was damaged, so the pause was closed one bracket early. */
 		assembler->held->value[F_DURATION] =
 		    value_max(assembler->held->value[F_DURATION], duration);
-	} else if (assembler->pauses_seen || run_has(assembler->tracker.run, TRAIT_JVM_START)) {
+	} else if (assembler_is_past_start(assembler)) {
 		assembler_unread(assembler, line, true);
 	}
 }
@@ -211,14 +211,16 @@ static void add_sizes(struct assembler *assembler, const struct token *token,
 	}
 	const struct frame *frame = &legacy->frames[legacy->depth - 1];
 	if (frame->role == ROLE_OPEN || frame->role == ROLE_PHASE_START ||
-	    frame->space > SPACE_METASPACE) {
+	    frame->space == SPACE_SURVIVOR) {
 		return;
 	}
-	int64_t *sizes = &record->value[F_HEAP_BEFORE + 3 * frame->space];
+	static const uint8_t sides[FIELD_COUNT] = {
+		[F_BEFORE] = SIDE_BEFORE, [F_AFTER] = SIDE_AFTER, [F_CAPACITY] = SIDE_CAPACITY
+	};
 	for (const struct number_site *site = token->numbers;
 	     site < token->numbers + token->number_count; site++) {
 		if (site->field != F_BYTES) {
-			sizes[site->field - F_BEFORE] = site_value(site, line);
+			record->value[space_field(frame->space, sides[site->field])] = site_value(site, line);
 		} else if (frame->space == SPACE_HEAP) {
 			/* Only CMS's marking pauses give a snapshot. */
 			record->value[F_HEAP_USED] = site_value(site, line);
@@ -226,10 +228,10 @@ static void add_sizes(struct assembler *assembler, const struct token *token,
 			            (struct meaning){ .kind = KIND_CYCLE, .collector = COLLECTOR_CMS });
 		}
 	}
-	if (frame->space == SPACE_OLD && known(sizes[1])) {
+	if (frame->space == SPACE_OLD && known(record->value[F_OLD_AFTER])) {
 		record->meaning.kind = KIND_FULL;
-	} else if (frame->space == SPACE_METASPACE && !event_has(record, MARK(COMMITTED_METASPACE))) {
-		sizes[2] = UNKNOWN; /* reserved address space, not a footprint */
+	} else if (frame->space == SPACE_METASPACE && !event_hints(record, HINT(COMMITTED_METASPACE))) {
+		record->value[F_METASPACE_CAPACITY] = UNKNOWN; /* reserved address space, not a footprint */
 	}
 }
 
@@ -266,7 +268,7 @@ static void take_standalone(struct assembler *assembler, const struct token *tok
 		    take_stamp(assembler, line, token->role == ROLE_SAFEPOINT ? ORDER_CLOSE : ORDER_LOOSE,
 		               token->role == ROLE_CONCURRENT);
 	}
-	legacy->foreign_times |= (token->meaning.marks & MARK(OWN_TIMES)) != 0;
+	legacy->foreign_times |= (token->meaning.hints & HINT(OWN_TIMES)) != 0;
 	assembler_take_common(assembler, token, &place);
 }
 
@@ -312,6 +314,11 @@ void legacy_take(struct assembler *assembler, const struct line *line, const str
 	if (!legacy->open_records && !lexed->rest && legacy->depth) {
 		legacy->depth = legacy->frames[0].role != ROLE_SPACE;
 	}
+}
+
+bool legacy_is_in_record(const struct assembler *assembler)
+{
+	return assembler->legacy && (assembler->legacy->open_records || assembler->legacy->depth);
 }
 
 void legacy_finish(struct assembler *assembler)

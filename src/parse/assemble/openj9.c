@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "parse/assemble/dialects.h"
 
-enum side { BEFORE, AFTER, NO_SIDE };
+#define NO_SIDE SIDE_COUNT
 
 struct openj9 {
 	struct event *pause;
@@ -51,9 +51,9 @@ static void close_block(struct assembler *assembler, const struct token *token,
 		return;
 	}
 	/* A global collection that only finishes concurrent marking is not a full one. */
-	if (event_has(pause, MARK(ENDS_OLD_CYCLE))) {
-		pause->meaning.marks =
-		    (pause->meaning.marks & ~MARK(ENDS_OLD_CYCLE)) | MARK(SHOWS_LIVE_SET);
+	if (event_hints(pause, HINT(ENDS_OLD_CYCLE))) {
+		pause->meaning.hints =
+		    (pause->meaning.hints & ~HINT(ENDS_OLD_CYCLE)) | HINT(SHOWS_LIVE_SET);
 		pause->meaning.kind = KIND_CYCLE;
 	}
 	if (openj9->collected) {
@@ -69,13 +69,13 @@ static void add_space(struct openj9 *openj9, const struct token *token, const st
 	int64_t capacity = token_value(token, line, F_CAPACITY);
 	int64_t used = value_not_negative(value_minus(capacity, token_value(token, line, F_FREE)));
 	if (token->space == SPACE_SURVIVOR) {
-		for (int field = F_HEAP_BEFORE; field <= F_YOUNG_BEFORE; field += 3) {
-			int64_t *size = &value[field + (int)openj9->side];
-			*size = value_not_negative(value_minus(*size, used));
-		}
+		int64_t *heap = &value[space_field(SPACE_HEAP, openj9->side)];
+		int64_t *young = &value[space_field(SPACE_YOUNG, openj9->side)];
+		*heap = value_not_negative(value_minus(*heap, used));
+		*young = value_not_negative(value_minus(*young, used));
 	} else {
-		value[F_HEAP_BEFORE + 3 * token->space + (int)openj9->side] = used;
-		value[F_HEAP_CAPACITY + 3 * token->space] = capacity;
+		value[space_field(token->space, openj9->side)] = used;
+		value[space_field(token->space, SIDE_CAPACITY)] = capacity;
 	}
 }
 
@@ -103,10 +103,10 @@ static void take_within_block(struct assembler *assembler, const struct token *t
 		return;
 	}
 	if (token->role == ROLE_SIZES_BEFORE) {
-		openj9->side = openj9->collected ? NO_SIDE : BEFORE;
+		openj9->side = openj9->collected ? NO_SIDE : SIDE_BEFORE;
 		openj9->collected = true;
 	} else if (token->role == ROLE_SIZES_AFTER || token->role == ROLE_SIZES_END) {
-		openj9->side = token->role == ROLE_SIZES_AFTER ? AFTER : NO_SIDE;
+		openj9->side = token->role == ROLE_SIZES_AFTER ? SIDE_AFTER : NO_SIDE;
 	} else if (token->role == ROLE_SPACE && openj9->side != NO_SIDE) {
 		add_space(openj9, token, line);
 	}
@@ -141,7 +141,7 @@ static void take_token(struct assembler *assembler, const struct token *token,
 	case ROLE_SIZES_END:
 		if (assembler->openj9->open) {
 			take_within_block(assembler, token, line);
-		} else if (token->role == ROLE_PAUSE && assembler->pauses_seen) {
+		} else if (token->role == ROLE_PAUSE && assembler_is_past_start(assembler)) {
 			assembler_unread(assembler, line, true);
 		}
 		break;

@@ -16,8 +16,7 @@ struct record {
 };
 
 struct unified {
-	uint8_t decorators; /* of the JVM's lines; the application's may have brackets too */
-	size_t count;       /* entries past this keep their event's memory for reuse */
+	size_t count; /* entries past this keep their event's memory for reuse */
 	struct record records[LIMIT_OPEN_IDS];
 };
 
@@ -97,13 +96,12 @@ static void start_pause(struct assembler *assembler, const struct token *token,
 bool unified_may_nest(const struct assembler *assembler)
 {
 	const struct event *held = assembler->held;
-	int64_t collector = assembler->tracker.run->value[R_COLLECTOR];
-	if (!assembler->holding || !assembler->unified || collector > COLLECTOR_CMS ||
-	    !known(held->value[F_GC_ID])) {
+	if (!assembler->holding || !assembler->unified ||
+	    !run_collector(assembler->tracker.run)->nests_pauses || !known(held->value[F_GC_ID])) {
 		return false;
 	}
 	const struct record *outer = find_record(assembler->unified, held->value[F_GC_ID] - 1);
-	return event_has(held, MARK(INSIDE_PAUSE)) ||
+	return event_hints(held, HINT(INSIDE_PAUSE)) ||
 	       (held->meaning.kind == KIND_FULL &&
 	        (outer ? outer->started
 	               : gc_ids_skipped(&assembler->tracker.ids, held->value[F_GC_ID] - 1)));
@@ -114,7 +112,7 @@ static bool contains(const struct event *outer, const struct event *inner)
 {
 	return inner->value[F_GC_ID] > outer->value[F_GC_ID] &&
 	       inner->value[F_DURATION] <= outer->value[F_DURATION] &&
-	       (event_has(inner, MARK(INSIDE_PAUSE)) ||
+	       (event_hints(inner, HINT(INSIDE_PAUSE)) ||
 	        (inner->meaning.kind == KIND_FULL && outer->meaning.kind == KIND_YOUNG));
 }
 
@@ -140,10 +138,11 @@ static void age_records(struct assembler *assembler)
 /* The summary line has whole mebibytes; the generations' own lines have kibibytes. */
 static void refine_heap(int64_t *value)
 {
-	for (int i = 0; i < 3 && known(value[F_YOUNG_BEFORE]); i++) {
-		int64_t sum = value_plus(value[F_YOUNG_BEFORE + i], value[F_OLD_BEFORE + i]);
-		value[F_HEAP_BEFORE + i] =
-		    value_near(sum, value[F_HEAP_BEFORE + i], MIB) ? sum : value[F_HEAP_BEFORE + i];
+	for (enum side side = 0; side < SIDE_COUNT && known(value[F_YOUNG_BEFORE]); side++) {
+		int64_t *heap = &value[space_field(SPACE_HEAP, side)];
+		int64_t sum =
+		    value_plus(value[space_field(SPACE_YOUNG, side)], value[space_field(SPACE_OLD, side)]);
+		*heap = value_near(sum, *heap, MIB) ? sum : *heap;
 	}
 }
 
@@ -173,11 +172,11 @@ static void end_pause(struct assembler *assembler, const struct token *token,
 	if (assembler->holding && contains(pause, assembler->held)) {
 		pause->meaning.kind = pause->meaning.kind ? pause->meaning.kind : KIND_CYCLE;
 		event_absorb(pause, assembler->held);
-		pause->meaning.marks &= ~MARK(INSIDE_PAUSE);
+		pause->meaning.hints &= ~HINT(INSIDE_PAUSE);
 		assembler->holding = false;
 	}
-	pause->meaning.collector =
-	    (uint8_t)value_max(pause->meaning.collector, assembler->tracker.run->value[R_COLLECTOR]);
+	pause->meaning.collector = (uint8_t)collector_more_specific(
+	    pause->meaning.collector, assembler->tracker.run->settings.collector);
 	assembler_hold(assembler, &assembler->spare, place->line);
 	age_records(assembler);
 }
@@ -256,7 +255,7 @@ static void take_token(struct assembler *assembler, const struct token *token,
 	}
 }
 
-static enum order order_of(const struct token *token)
+enum order unified_order_of(const struct token *token)
 {
 	switch (token->role) {
 	case ROLE_PAUSE_START:
@@ -272,6 +271,13 @@ static enum order order_of(const struct token *token)
 	}
 }
 
+bool unified_is_the_jvms(const struct assembler *assembler, const struct lexed *lexed)
+{
+	return lexed->dialect == DIALECT_UNIFIED &&
+	       (lexed->token_count > 1 || lexed->has_id ||
+	        lexed->decorators == assembler->tracker.run->continuity.decorators);
+}
+
 void unified_take(struct assembler *assembler, const struct line *line, const struct lexed *lexed)
 {
 	if (!assembler->unified) {
@@ -281,25 +287,19 @@ void unified_take(struct assembler *assembler, const struct line *line, const st
 	/* Two -Xlog outputs on one stream each have the banner. */
 	const struct run *run = assembler->tracker.run;
 	if (token && token->role == ROLE_BANNER &&
-	    (lexed->decorators == assembler->unified->decorators || run_has(run, TRAIT_COLLECTED) ||
+	    (lexed->decorators == run->continuity.decorators || run_has(run, TRAIT_COLLECTED) ||
 	     !run_has(run, TRAIT_JVM_START))) {
 		assembler_see_banner(assembler, TRAIT_UNIFIED);
 	}
-	if (token || lexed->has_id) {
-		assembler->unified->decorators = lexed->decorators;
-	} else if (lexed->decorators != assembler->unified->decorators) {
+	if (!unified_is_the_jvms(assembler, lexed)) {
 		return;
 	}
+	tracker_see_decorators(&assembler->tracker, lexed->decorators);
 	struct stamp stamp = NO_STAMP;
-	enum order order = token ? order_of(token) : ORDER_LOOSE;
+	enum order order = token ? unified_order_of(token) : ORDER_LOOSE;
 	struct place place = { .line = line, .id = stamp_read(lexed->tokens, line, &stamp) };
 	place.at = assembler_keep_time(assembler, &stamp, place.id, order);
 	place.wall_ns = stamp.wall_ns;
-	if (lexed->has_id) {
-		struct tracker *tracker = &assembler->tracker;
-		tracker->run->value[R_TRAITS] |= TRAIT_UNIFIED;
-		gc_ids_add(&tracker->ids, tracker->run, place.id, order == ORDER_STRICT);
-	}
 	if (token) {
 		take_token(assembler, token, &place);
 	}

@@ -26,7 +26,7 @@ static struct zgc *state_of(struct assembler *assembler)
 /* Tables of a cycle that was aborted must not reach the next. */
 static struct event *cycle_for(struct zgc *zgc, const struct token *token, int64_t id)
 {
-	struct event *cycle = &zgc->cycles[token->meaning.marks & MARK(OLD_ONLY) ? OLD : YOUNG];
+	struct event *cycle = &zgc->cycles[token->meaning.hints & HINT(OLD_ONLY) ? OLD : YOUNG];
 	if (cycle->value[F_GC_ID] != id) {
 		event_reset(cycle, EVENT_CONCURRENT);
 		cycle->value[F_GC_ID] = id;
@@ -42,27 +42,26 @@ static void complete_old(const struct zgc *zgc, struct event *cycle)
 	value[F_OLD_AFTER] = value[F_YOUNG_AFTER];
 	value[F_YOUNG_BEFORE] = value[F_YOUNG_AFTER] = value[F_PROMOTED] = UNKNOWN;
 	value[F_LIVE] = value_plus(value[F_LIVE], zgc->young_live);
-	cycle->meaning.marks |= MARK(REPEATS_SIZES) | MARK(SHOWS_LIVE_SET);
+	cycle->meaning.hints |= HINT(REPEATS_SIZES) | HINT(SHOWS_LIVE_SET);
 }
 
-static void complete(struct zgc *zgc, struct run *run, struct event *cycle)
+static void complete(struct zgc *zgc, struct settings *settings, struct event *cycle)
 {
 	int64_t *value = cycle->value;
-	if (event_has(cycle, MARK(OLD_ONLY))) {
+	if (event_hints(cycle, HINT(OLD_ONLY))) {
 		complete_old(zgc, cycle);
-	} else if (event_has(cycle, MARK(YOUNG_ONLY))) {
+	} else if (event_hints(cycle, HINT(YOUNG_ONLY))) {
 		zgc->logs_generations = true;
 		zgc->young_live = value[F_LIVE];
 		value[F_LIVE] = UNKNOWN;
 	} else if (zgc->logs_generations) {
-		cycle->meaning.marks = (cycle->meaning.marks | MARK(REPEATS_SIZES)) & ~MARK(SHOWS_LIVE_SET);
+		cycle->meaning.hints = (cycle->meaning.hints | HINT(REPEATS_SIZES)) & ~HINT(SHOWS_LIVE_SET);
 	}
 	/* JDK 11 counts what it relocates as allocated. */
 	value[F_ALLOCATED_DURING] =
 	    value_not_negative(value_minus(value[F_ALLOCATED_DURING], value_or(value[F_RELOCATED], 0)));
-	if (value[F_HEAP_PERCENT] >= 10 && known(value[F_HEAP_AFTER]) &&
-	    !known(value[F_HEAP_CAPACITY])) {
-		run->value[R_HEAP_MAX_GUESS] = value[F_HEAP_AFTER] / value[F_HEAP_PERCENT] * 100;
+	if (value[F_HEAP_PERCENT] >= 10 && known(value[F_HEAP_AFTER])) {
+		settings_infer_heap_max(settings, value[F_HEAP_AFTER] / value[F_HEAP_PERCENT] * 100);
 	}
 }
 
@@ -82,7 +81,7 @@ void zgc_take(struct assembler *assembler, const struct token *token, const stru
 			cycle->value[F_DURATION] = value_not_negative(value_minus(place->at, zgc->started_at));
 		}
 		event_move_to_start(cycle);
-		complete(zgc, assembler->tracker.run, cycle);
+		complete(zgc, &assembler->tracker.run->settings, cycle);
 		assembler_send(assembler, cycle, place->line);
 		cycle->value[F_GC_ID] = UNKNOWN;
 	}

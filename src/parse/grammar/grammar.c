@@ -6,9 +6,11 @@
 #define X(id, name) name,
 static const char *const role_names[RULE_ROLE_COUNT] = { ID_ROLES(X) FREE_ROLES(X) };
 #undef X
+#define X(id, name) [ROLE_##id] = true,
+static const bool needs_id[RULE_ROLE_COUNT] = { ID_ROLES(X) };
+#undef X
 static const char *const dialect_names[] = { "unified", "legacy", "openj9" };
-static const char *const space_names[SPACE_COUNT] = { "heap", "young", "old", "metaspace",
-	                                                  "survivor" };
+const char *const text_role_names[TEXT_ROLES] = { "name", "cause", "qualifier", "thread" };
 
 /* The index of `word`; 0 if it is NULL. */
 static unsigned choose(const char *what, const char *word, const char *const *choices, size_t count,
@@ -56,6 +58,34 @@ static bool has_literal_digit(const char *pattern)
 	return false;
 }
 
+static struct meaning read_meaning(const json_t *mark_words, const char *kind,
+                                   const char *collector, struct failure *failure)
+{
+	const char *kind_words[KIND_COUNT];
+	const char *collector_words[COLLECTOR_COUNT];
+	for (size_t i = 0; i < KIND_COUNT; i++) {
+		kind_words[i] = kinds[i].name;
+	}
+	for (size_t i = 0; i < COLLECTOR_COUNT; i++) {
+		collector_words[i] = i == COLLECTOR_MIXED ? NULL : collectors[i].name;
+	}
+	struct meaning meaning = {
+		.kind = (uint8_t)choose("kind", kind, kind_words, KIND_COUNT, failure),
+		.collector =
+		    (uint8_t)choose("collector", collector, collector_words, COLLECTOR_COUNT, failure),
+	};
+	if (mark_words && !json_is_array(mark_words)) {
+		fail(failure, "\"marks\" must be an array");
+	}
+	for (size_t i = 0; i < json_array_size(mark_words); i++) {
+		const char *word = json_string_value(json_array_get(mark_words, i));
+		if (!meaning_add_named(&meaning, word)) {
+			fail(failure, "unknown mark \"%s\"; gcsift-grammar(5) lists them", word ? word : "");
+		}
+	}
+	return meaning;
+}
+
 static bool read_rule(struct rule *rule, json_t *source, struct failure *failure)
 {
 	const char *prefix = "";
@@ -63,12 +93,12 @@ static bool read_rule(struct rule *rule, json_t *source, struct failure *failure
 	const char *kind = NULL;
 	const char *collector = NULL;
 	const char *space = NULL;
-	json_t *marks = NULL;
+	json_t *mark_words = NULL;
 	json_error_t error;
 	if (json_unpack_ex(source, &error, JSON_STRICT, "{s:s s:s s?s s?s s?s s?s s?s s?s s?o s?o s?o}",
 	                   "name", &rule->name, "pattern", &rule->pattern, "prefix", &prefix, "role",
 	                   &role, "kind", &kind, "collector", &collector, "space", &space, "message",
-	                   &rule->message, "marks", &marks, "clues", &rule->clues, "samples",
+	                   &rule->message, "marks", &mark_words, "clues", &rule->clues, "samples",
 	                   &rule->samples)) {
 		return fail(failure, "%s", error.text);
 	}
@@ -83,11 +113,8 @@ static bool read_rule(struct rule *rule, json_t *source, struct failure *failure
 	}
 	rule->role = choose("role", role, role_names, RULE_ROLE_COUNT, failure);
 	rule->space = choose("space", space, space_names, SPACE_COUNT, failure);
-	rule->meaning = (struct meaning){
-		choose_bits("mark", marks, mark_names, MARK_COUNT, failure),
-		(uint8_t)choose("kind", kind, kind_names, KIND_COUNT, failure),
-		(uint8_t)choose("collector", collector, collector_names, COLLECTOR_MIXED, failure),
-	};
+	rule->needs_id = needs_id[rule->role];
+	rule->meaning = read_meaning(mark_words, kind, collector, failure);
 	rule->reads_digits = has_literal_digit(rule->pattern);
 	rule->prefix = text_copy(span_of(prefix));
 	rule->prefix_length = strlen(prefix);

@@ -48,7 +48,6 @@ enum dialect { DIALECT_UNIFIED, DIALECT_LEGACY, DIALECT_OPENJ9, DIALECT_NAMES };
 #define X(id, name) ROLE_##id,
 enum role {
 	ID_ROLES(X) FREE_ROLES(X) RULE_ROLE_COUNT,
-	FIRST_FREE_ROLE = ROLE_DETAIL,
 	/* Structure, which the lexers recognise without rules. */
 	ROLE_STAMP = RULE_ROLE_COUNT,
 	ROLE_SIZES,
@@ -57,7 +56,9 @@ enum role {
 };
 #undef X
 
-enum space { SPACE_HEAP, SPACE_YOUNG, SPACE_OLD, SPACE_METASPACE, SPACE_SURVIVOR, SPACE_COUNT };
+/* The captures that are text. A qualifier only adds its meaning; a thread is never interned. */
+enum text_role { TEXT_NAME, TEXT_CAUSE, TEXT_QUALIFIER, TEXT_THREAD, TEXT_ROLES };
+extern const char *const text_role_names[TEXT_ROLES];
 
 struct rule {
 	size_t index;
@@ -68,6 +69,7 @@ struct rule {
 	enum space space;
 	struct meaning meaning;
 	unsigned dialects; /* bits */
+	bool needs_id;     /* in a unified log */
 	bool from_user;
 	bool reads_digits; /* its pattern can tell one digit from another */
 	/* Strings, one of which is in any line that it matters in; NULL for the prefix. */

@@ -1,7 +1,7 @@
 /* A rule's pattern, compiled with PCRE2. */
 #ifndef PATTERN_H
 #define PATTERN_H
-#include "parse/lex/token.h"
+#include "parse/grammar/grammar.h"
 
 enum { PATTERN_CAPTURES = 24 };
 

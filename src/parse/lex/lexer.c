@@ -11,12 +11,11 @@ struct lexer {
 	struct failure *failure;
 	struct shape_cache *cache;
 	bool keeps_ignored; /* for checking rules */
-	void (*before_forgetting)(void *context);
-	void *context;
 	struct date_memo dates;
 	struct buffer tidied;
 	struct sieve sieve;
 	struct scan scan;
+	int64_t values[LINE_MOST_VALUES];
 };
 
 struct lexer *lexer_new(const struct grammar *grammar, struct names *names, struct failure *failure)
@@ -183,29 +182,41 @@ __attribute__((noinline)) static const struct lexed *read_new_shape(struct lexer
 	}
 	intern_texts(lexer, scan);
 	if (shape_cache_is_full(lexer->cache)) {
-		if (lexer->before_forgetting) {
-			lexer->before_forgetting(lexer->context);
-		}
 		shape_cache_forget_all(lexer->cache);
 	}
 	return shape_cache_keep(lexer->cache, &scan->lexed, scan->cacheable);
 }
 
-void lexer_read_values(struct lexer *lexer, const struct lexed *lexed, struct line *line,
-                       int64_t *values)
+void lexer_read_values(struct lexer *lexer, const struct lexed *lexed, struct line *line)
 {
-	number_sites_read(lexed->numbers, lexed->number_count, line->text, &lexer->dates, values);
-	line->values = values;
-}
-
-void lexer_before_forgetting(struct lexer *lexer, void (*call)(void *context), void *context)
-{
-	lexer->before_forgetting = call;
-	lexer->context = context;
+	number_sites_read(lexed->numbers, lexed->number_count, line->text, &lexer->dates,
+	                  lexer->values);
+	line->values = lexer->values;
 }
 
 const struct lexed *lexer_read(struct lexer *lexer, struct line *line)
 {
 	const struct lexed *lexed = look_up(lexer, line);
 	return lexed ? lexed : read_new_shape(lexer, line);
+}
+
+const struct lexed *lexer_next_record(struct lexer *lexer, struct span *rest, bool torn,
+                                      struct line *line)
+{
+	while (rest->length && !lexer->failure->failed) {
+		line->text = rest->text;
+		line->length = rest->length;
+		while (line->length && (unsigned char)line->text[line->length - 1] <= ' ') {
+			line->length--;
+		}
+		const struct lexed *lexed = lexer_read(lexer, line);
+		line->torn = torn && !lexed->rest;
+		*rest =
+		    (struct span){ line->text + lexed->rest, lexed->rest ? line->length - lexed->rest : 0 };
+		if (lexed->token_count) {
+			lexer_read_values(lexer, lexed, line);
+			return lexed;
+		}
+	}
+	return NULL;
 }

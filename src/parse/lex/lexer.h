@@ -10,13 +10,16 @@ struct lexer *lexer_new(const struct grammar *grammar, struct names *names,
                         struct failure *failure);
 void lexer_free(struct lexer *lexer);
 
-/* The line may be redirected to a tidied copy of itself, which holds until the next call. */
+/* The result holds until the next call, as does the tidied copy to which the line may be
+ * redirected. */
 const struct lexed *lexer_read(struct lexer *lexer, struct line *line);
-/* Reads the line's numbers into `values`, and points the line at them. */
-void lexer_read_values(struct lexer *lexer, const struct lexed *lexed, struct line *line,
-                       int64_t *values);
-/* Results hold until some later read, which first makes this call. */
-void lexer_before_forgetting(struct lexer *lexer, void (*call)(void *context), void *context);
+/* Reads the line's numbers and points the line at them until the next call. */
+void lexer_read_values(struct lexer *lexer, const struct lexed *lexed, struct line *line);
+
+/* Reads the next record of `rest` that has tokens into `line`, with its values, and takes it off;
+ * NULL when there is none. Several records may share a line. `torn`: the input ends within it. */
+const struct lexed *lexer_next_record(struct lexer *lexer, struct span *rest, bool torn,
+                                      struct line *line);
 
 /* Keeps the tokens of "ignore" rules too. Call it before the first line. */
 void lexer_keep_ignored(struct lexer *lexer);

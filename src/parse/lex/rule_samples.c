@@ -17,11 +17,12 @@ static bool gives(const struct token *token, const struct line *line, const char
 	}
 	if (field == FIELD_COUNT) {
 		struct meaning meaning = token_meaning(token);
-		size_t mark = text_index(mark_names, MARK_COUNT, wanted);
-		return (text_same(key, "kind") && text_same(kind_names[meaning.kind], wanted)) ||
+		struct meaning mark = { 0 };
+		return (text_same(key, "kind") && text_same(kinds[meaning.kind].name, wanted)) ||
 		       (text_same(key, "collector") &&
-		        text_same(collector_names[meaning.collector], wanted)) ||
-		       (text_same(key, "mark") && mark < MARK_COUNT && meaning.marks >> mark & 1);
+		        text_same(collectors[meaning.collector].name, wanted)) ||
+		       (text_same(key, "mark") && meaning_add_named(&mark, wanted) &&
+		        (meaning.marks & mark.marks || meaning.hints & mark.hints));
 	}
 	int64_t value = token_value(token, line, field);
 	double number = 0;
@@ -55,9 +56,8 @@ static bool check_line(struct lexer *lexer, const struct rule *rule, json_t *sam
 	struct buffer padded = { 0 };
 	buffer_add(&padded, text);
 	struct line line = { .text = padded.text, .length = padded.length };
-	int64_t values[LINE_MOST_VALUES];
 	const struct lexed *lexed = lexer_read(lexer, &line);
-	lexer_read_values(lexer, lexed, &line, values);
+	lexer_read_values(lexer, lexed, &line);
 	const struct token *found = NULL;
 	for (size_t i = 0; !found && i < lexed->token_count; i++) {
 		/* A prefix leaves no token of its own, only its meaning in the next. */

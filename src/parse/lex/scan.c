@@ -96,7 +96,7 @@ static bool add_match(struct scan *scan, const struct rule *rule, const struct m
 	return true;
 }
 
-const char *scan_rules(struct scan *scan, const char *at, enum role first_role)
+const char *scan_rules(struct scan *scan, const char *at, bool lacks_id)
 {
 	size_t start = (size_t)(at - scan->line);
 	size_t left = (size_t)(scan->end - at);
@@ -106,7 +106,7 @@ const char *scan_rules(struct scan *scan, const char *at, enum role first_role)
 	for (size_t i = 0; left && i < list->count; i++) {
 		const struct rule *rule = list->rules[i];
 		if ((rule->prefix_length > 1 && shape[1] != rule->prefix[1]) ||
-		    rule->prefix_length > left || rule->role < first_role ||
+		    rule->prefix_length > left || (lacks_id && rule->needs_id) ||
 		    memcmp(shape, rule->prefix, rule->prefix_length) != 0) {
 			continue;
 		}

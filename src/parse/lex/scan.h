@@ -2,6 +2,7 @@
 #ifndef SCAN_H
 #define SCAN_H
 #include "parse/grammar/pattern.h"
+#include "parse/lex/token.h"
 
 /* A line with more tokens is continued as another record. */
 enum { SCAN_TOKENS = 128, SCAN_NUMBERS = LINE_MOST_VALUES / 2, SCAN_TEXTS = 256 };
@@ -32,8 +33,9 @@ bool scan_add_number(struct scan *scan, struct number number, enum field field, 
 void scan_add_text(struct scan *scan, struct span text, enum text_role kind);
 
 /* Tries the dialect's rules at `at`, and returns the end of the first match that takes any text,
- * or NULL. A match that takes none still gives its token. `first_role` excludes lesser roles. */
-const char *scan_rules(struct scan *scan, const char *at, enum role first_role);
+ * or NULL. A match that takes none still gives its token. `lacks_id` excludes the rules that need
+ * one. */
+const char *scan_rules(struct scan *scan, const char *at, bool lacks_id);
 
 /* Each returns false if the line is not of its dialect. */
 bool scan_unified(struct scan *scan);

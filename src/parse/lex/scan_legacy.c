@@ -203,7 +203,7 @@ bool scan_legacy(struct scan *scan)
 	scan_begin(scan, DIALECT_LEGACY);
 	const char *at = scan->line;
 	while ((at = skip_spaces(at, scan->end)) < scan->end && scan_has_room(scan, at)) {
-		const char *next = scan_rules(scan, at, 0);
+		const char *next = scan_rules(scan, at, false);
 		size_t last = scan->lexed.token_count - 1U;
 		if (next && opens_bracket(scan->tokens[last].role)) {
 			brackets.open[brackets.depth++] = (struct bracket){ last, false };

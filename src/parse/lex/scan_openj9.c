@@ -9,7 +9,7 @@ bool scan_openj9(struct scan *scan)
 	}
 	scan_begin(scan, DIALECT_OPENJ9);
 	for (; at && scan_has_room(scan, at); at = memchr(at + 1, '<', (size_t)(scan->end - at - 1))) {
-		scan_rules(scan, at, 0);
+		scan_rules(scan, at, false);
 	}
 	return scan->lexed.has_rule;
 }

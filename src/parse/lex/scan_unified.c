@@ -153,13 +153,13 @@ static void add_stamp(struct scan *scan, const struct decorators *found)
 
 static void match_message(struct scan *scan, const struct decorators *found)
 {
-	enum role first_role = scan->lexed.has_id ? 0 : FIRST_FREE_ROLE;
-	const char *next = scan_rules(scan, found->message, first_role);
+	bool lacks_id = !scan->lexed.has_id;
+	const char *next = scan_rules(scan, found->message, lacks_id);
 	struct token *token = &scan->tokens[1];
 	if (next && token->role == ROLE_PREFIX) {
 		struct meaning meaning = token->meaning;
 		scan_truncate(scan, 1);
-		if (!scan_rules(scan, skip_spaces(next, scan->end), first_role)) {
+		if (!scan_rules(scan, skip_spaces(next, scan->end), lacks_id)) {
 			return;
 		}
 		meaning_add(&token->meaning, meaning);

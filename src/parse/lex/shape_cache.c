@@ -18,7 +18,6 @@ typedef uint64_t lanes __attribute__((vector_size(BLOCK)));
  * numbers and texts. */
 struct entry {
 	struct entry *followers[FOLLOWERS]; /* by their length */
-	char apart[CACHE_LINE]; /* another thread reads what follows while the followers change */
 	struct lexed lexed;
 	size_t length;
 	char shape[];
@@ -177,7 +176,6 @@ static void store_numbers(struct shape_cache *cache, struct lexed *lexed)
 const struct lexed *shape_cache_keep(struct shape_cache *cache, const struct lexed *lexed,
                                      bool findable)
 {
-	cache->used += CACHE_LINE;
 	uint32_t offset = (uint32_t)cache->used;
 	struct entry *entry =
 	    store(cache, &(struct entry){ .lexed = *lexed, .length = cache->length }, sizeof *entry);

@@ -56,9 +56,8 @@ void sieve_build(struct sieve *sieve, const struct grammar *grammar)
 	}
 	for (size_t i = 0; i < grammar->count; i++) {
 		const struct rule *rule = grammar->rules[i];
-		bool may_stand_alone =
-		    rule->dialects & 1U << DIALECT_LEGACY ||
-		    (rule->dialects & 1U << DIALECT_UNIFIED && rule->role >= FIRST_FREE_ROLE);
+		bool may_stand_alone = rule->dialects & 1U << DIALECT_LEGACY ||
+		                       (rule->dialects & 1U << DIALECT_UNIFIED && !rule->needs_id);
 		if (may_stand_alone && !rule->clues) {
 			add_clue(sieve, rule->prefix);
 		}

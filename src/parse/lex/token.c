@@ -1,7 +1,5 @@
 #include "parse/lex/token.h"
 
-const char *const text_role_names[TEXT_ROLES] = { "name", "cause", "qualifier", "thread" };
-
 int64_t token_value(const struct token *token, const struct line *line, enum field field)
 {
 	for (size_t i = 0; i < token->number_count; i++) {

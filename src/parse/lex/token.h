@@ -5,10 +5,6 @@
 #include "parse/grammar/grammar.h"
 #include "parse/lex/number_site.h"
 
-/* The captures that are text. A qualifier only adds its meaning; a thread is never interned. */
-enum text_role { TEXT_NAME, TEXT_CAUSE, TEXT_QUALIFIER, TEXT_THREAD, TEXT_ROLES };
-extern const char *const text_role_names[TEXT_ROLES];
-
 struct text_site {
 	uint16_t offset, length;
 	uint8_t kind;
@@ -75,8 +71,7 @@ struct meaning token_meaning(const struct token *token);
 static inline bool token_is_whole_collection(const struct token *token)
 {
 	enum kind kind = token_meaning(token).kind;
-	return (token->role == ROLE_PAUSE || token->role == ROLE_PAUSE_START) &&
-	       (kind == KIND_YOUNG || kind == KIND_MIXED || kind == KIND_FULL);
+	return (token->role == ROLE_PAUSE || token->role == ROLE_PAUSE_START) && kinds[kind].has_own_id;
 }
 
 /* Sets the event's fields, names and meaning from the token. */

@@ -18,7 +18,7 @@ enum {
 };
 
 struct chart {
-	const struct run *run;
+	const struct analysed_run *run;
 	FILE *out;
 	const struct step *points;
 	size_t count;
@@ -39,12 +39,12 @@ static double rate_value(const struct step *point, enum step_value column)
 }
 
 /* A mark on the very edge would be cut in half. */
-static int x_at(const struct run *run, double at)
+static int x_at(const struct analysed_run *run, double at)
 {
 	enum { INSET = 30 };
-	double begin = (double)run->value[R_BEGIN];
-	return (int)fmax(
-	    INSET, fmin(WIDTH - INSET, (at - begin) / ((double)run->value[R_END] - begin) * WIDTH));
+	double begin = (double)run->figures.period.begin;
+	return (int)fmax(INSET, fmin(WIDTH - INSET,
+	                             (at - begin) / ((double)run->figures.period.end - begin) * WIDTH));
 }
 
 static int x_of(const struct chart *chart, const struct step *point)
@@ -104,7 +104,7 @@ static bool open_chart(struct chart *chart, const char *title, enum unit unit, d
 
 static void close_chart(const struct chart *chart)
 {
-	const struct series *series = &chart->run->series;
+	const struct series *series = &chart->run->run->totals.series;
 	for (const struct step *point = series->points; point != END_OF(series->points, series->count);
 	     point++) {
 		if (known(point->value[S_GAP_FROM])) {
@@ -185,15 +185,15 @@ static void write_pauses(struct chart *chart)
 {
 	const char *legend[2 * KIND_COUNT] = { NULL };
 	size_t used = 0;
-	for (enum kind kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
-		if (chart->run->histograms[kind].count) {
-			legend[used++] = kind_names[kind];
-			legend[used++] = kind_names[kind];
+	EACH_KIND (kind) {
+		if (totals_pauses(&chart->run->run->totals, kind)->count) {
+			legend[used++] = kinds[kind].name;
+			legend[used++] = kinds[kind].name;
 		}
 	}
 	if (open_chart(chart, "Longest pause", UNIT_MS, highest(chart, S_PAUSE_MAX), legend)) {
-		for (enum kind kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
-			draw(chart, S_PAUSE_MAX, STEMS, kind_names[kind], kind);
+		EACH_KIND (kind) {
+			draw(chart, S_PAUSE_MAX, STEMS, kinds[kind].name, kind);
 		}
 		close_chart(chart);
 	}
@@ -204,22 +204,24 @@ static void write_pauses(struct chart *chart)
 	}
 }
 
-static void write_rates(const struct run *run, FILE *out)
+static void write_rates(const struct analysed_run *run, FILE *out)
 {
 	struct step steps[RATE_STEPS];
-	size_t count = FEWEST_RATE_STEPS + run->series.count / POINTS_PER_RATE_STEP;
+	size_t count = FEWEST_RATE_STEPS + run->run->totals.series.count / POINTS_PER_RATE_STEP;
 	count = count < RATE_STEPS ? count : RATE_STEPS;
-	series_resample(&run->series, run->value[R_BEGIN], run->value[R_END], steps, count);
+	series_resample(&run->run->totals.series, run->figures.period.begin, run->figures.period.end,
+	                steps, count);
 	struct chart chart = { run, out, steps, count, steps[0].value[S_SPAN], 0, plain_value };
-	if (run_pause_count(run) &&
+	if (totals_pause_count(&run->run->totals) &&
 	    open_chart(&chart, "Throughput", UNIT_PCT, 100, (const char *[]){ NULL })) {
 		draw(&chart, S_THROUGHPUT, LINE, "throughput", KIND_NONE);
 		close_chart(&chart);
 	}
 	chart.value = rate_value;
-	const char *legend[] = { "peak", "allocated", known(run->value[R_PROMOTED]) ? "old" : NULL,
-		                     "promoted", NULL };
-	const char *title = run->value[R_ALLOCATION_QUALITY] == QUALITY_LOWER_BOUND
+	const char *legend[] = { "peak", "allocated",
+		                     !isnan(run->figures.value[METRIC_PROMOTED]) ? "old" : NULL, "promoted",
+		                     NULL };
+	const char *title = run->figures.allocation_quality == QUALITY_LOWER_BOUND
 	                        ? "Allocation (lower bound)"
 	                        : "Allocation";
 	if (open_chart(&chart, title, UNIT_BYTES_PER_S, highest(&chart, S_ALLOCATED), legend)) {
@@ -252,24 +254,27 @@ static void write_tips(const struct chart *chart)
 	}
 }
 
-void charts_write_timeline(const struct run *run, bool names_run, FILE *out)
+void charts_write_timeline(const struct analysed_run *run, bool names_run, FILE *out)
 {
-	const int64_t *value = run->value;
-	struct chart chart = {
-		run, out, run->series.points, run->series.count, run->series.width_ns, 0, plain_value
-	};
-	if (value[R_SPAN] <= 0 || !chart.count) {
+	struct chart chart = { run,
+		                   out,
+		                   run->run->totals.series.points,
+		                   run->run->totals.series.count,
+		                   run->run->totals.series.width_ns,
+		                   0,
+		                   plain_value };
+	if (run->figures.period.span <= 0 || !chart.count) {
 		return;
 	}
 	fputs("<h2>Timeline", out);
 	if (names_run) {
-		fprintf(out, " of run %" PRId64 ": ", run->number);
-		write_markup(out, run_title(run));
+		fprintf(out, " of run %" PRId64 ": ", run->run->number);
+		write_markup(out, run_title(run->run));
 	}
-	bool dated = known(value[R_BEGIN_TIME]);
-	int64_t length = value_minus(value[R_END], value[R_BEGIN]);
-	int64_t begin = dated ? value_sum(value[R_BEGIN_TIME], value[R_FIRST_ZONE])
-	                      : value[R_BEGIN] * run_has(run, TRAIT_UPTIME);
+	bool dated = known(run->figures.period.begin_time);
+	int64_t length = value_minus(run->figures.period.end, run->figures.period.begin);
+	int64_t begin = dated ? value_sum(run->figures.period.begin_time, run->figures.period.zone)
+	                      : run->figures.period.begin * run->figures.period.is_uptime;
 	fprintf(out,
 	        "</h2>\n<section class=\"timeline\" data-clock=\"%s\" data-begin=\"%" PRId64
 	        "\" data-length=\"%" PRId64 "\" data-tips=\"",
@@ -281,9 +286,10 @@ void charts_write_timeline(const struct run *run, bool names_run, FILE *out)
 	write_rates(run, out);
 	fputs("<div class=\"axis\">", out);
 	for (int64_t tick = 0; tick < TIME_TICKS; tick++) {
-		fprintf(
-		    out, "<span>%s</span> ",
-		    section_clock(run, value_plus(value[R_BEGIN], length / (TIME_TICKS - 1) * tick)).text);
+		fprintf(out, "<span>%s</span> ",
+		        section_clock(&run->figures.period, value_plus(run->figures.period.begin,
+		                                                       length / (TIME_TICKS - 1) * tick))
+		            .text);
 	}
 	fputs("</div></section>\n", out);
 }
@@ -291,7 +297,7 @@ void charts_write_timeline(const struct run *run, bool names_run, FILE *out)
 void charts_write_distribution(const struct run *run, FILE *out)
 {
 	int64_t counts[PAUSE_BUCKETS + 1];
-	struct histogram all = run_all_pauses(run);
+	struct histogram all = totals_all_pauses(&run->totals);
 	size_t first = SIZE_MAX;
 	size_t end = 0;
 	int64_t most = 0;

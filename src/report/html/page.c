@@ -106,7 +106,7 @@ void report_write_html(const struct summary *summary, struct style style, FILE *
 	struct grid grid = section_runs(summary, RUNS_LISTED);
 	grid_write_html(&grid, out);
 	for (size_t i = 0; i < summary->count && i < RUNS_CHARTED; i++) {
-		charts_write_timeline(summary->worst_first[i]->run, summary->count > 1, out);
+		charts_write_timeline(summary->worst_first[i], summary->count > 1, out);
 	}
 	charts_write_distribution(summary->total.run, out);
 	fputs("<h2>Figures</h2><dl>\n", out);

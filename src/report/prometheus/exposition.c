@@ -58,9 +58,9 @@ void readings_take(struct readings *readings, const struct run *run, int64_t unr
 {
 	struct figures figures;
 	figures_compute_totals(run, &figures);
-	for (enum kind kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
-		readings->pauses[kind].count = figures.value[metric_of_kind(kind)];
-		readings->pauses[kind].sum_ns = figures.value[metric_of_kind(kind) + STATISTIC(TOTAL)];
+	EACH_KIND (kind) {
+		readings->pauses[kind].count = figures.value[metric_of_pauses(kind, STATISTIC_COUNT)];
+		readings->pauses[kind].sum_ns = figures.value[metric_of_pauses(kind, STATISTIC_TOTAL)];
 	}
 	for (size_t i = 0; i < SCALAR_SERIES; i++) {
 		int metric = scalars[i].metric;
@@ -71,7 +71,7 @@ void readings_take(struct readings *readings, const struct run *run, int64_t unr
 
 void readings_zero(struct readings *readings)
 {
-	for (enum kind kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
+	EACH_KIND (kind) {
 		readings->pauses[kind] =
 		    (struct pause_readings){ .count = 0 * readings->pauses[kind].count };
 	}
@@ -89,7 +89,7 @@ static void carry(double *value, double earlier)
 
 void readings_carry(struct readings *readings, const struct readings *earlier)
 {
-	for (enum kind kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
+	EACH_KIND (kind) {
 		carry(&readings->pauses[kind].count, earlier->pauses[kind].count);
 		carry(&readings->pauses[kind].sum_ns, earlier->pauses[kind].sum_ns);
 		for (size_t i = 0; i < PAUSE_BUCKETS; i++) {
@@ -142,14 +142,16 @@ static void end_sample(FILE *out, double value, int64_t time_ns)
 static void write_histogram(FILE *out, enum kind kind, const struct readings *readings,
                             const char *labels)
 {
-	static const char *const bounds[PAUSE_BUCKETS + 1] = {
-		"0.0001", "0.00025", "0.0005", "0.001", "0.0025", "0.005", "0.01", "0.025", "0.05", "0.1",
-		"0.25",   "0.5",     "1.0",    "2.5",   "5.0",    "10.0",  "30.0", "60.0",  "+Inf",
-	};
 	const struct pause_readings *pauses = &readings->pauses[kind];
-	char *own = text_format("{%s%skind=\"%s\"", labels, *labels ? "," : "", kind_names[kind]);
+	char *own = text_format("{%s%skind=\"%s\"", labels, *labels ? "," : "", kinds[kind].name);
 	for (size_t i = 0; i <= PAUSE_BUCKETS; i++) {
-		fprintf(out, "gcsift_pause_seconds_bucket%s,le=\"%s\"}", own, bounds[i]);
+		fprintf(out, "gcsift_pause_seconds_bucket%s,le=\"", own);
+		if (i < PAUSE_BUCKETS) {
+			fprintf(out, pause_bucket_ns[i] % SECOND ? "%g\"}" : "%.1f\"}",
+			        unit_express(UNIT_S, (double)pause_bucket_ns[i]));
+		} else {
+			fputs("+Inf\"}", out);
+		}
 		end_sample(out, i < PAUSE_BUCKETS ? pauses->up_to[i] : pauses->count, readings->time_ns);
 	}
 	fprintf(out, "gcsift_pause_seconds_count%s}", own);
@@ -197,10 +199,10 @@ void report_write_prometheus(const struct summary *summary, struct style style, 
 	struct buffer labels = exposition_labels(summary->labels);
 	struct readings readings = { .time_ns = UNKNOWN };
 	readings_take(&readings, run, summary->counts->unread_lines);
-	for (enum kind kind = KIND_YOUNG; kind < KIND_COUNT; kind++) {
+	EACH_KIND (kind) {
 		for (size_t i = 0; i < PAUSE_BUCKETS; i++) {
-			readings.pauses[kind].up_to[i] =
-			    (double)histogram_count_up_to(&run->histograms[kind], pause_bucket_ns[i]);
+			readings.pauses[kind].up_to[i] = (double)histogram_count_up_to(
+			    totals_pauses(&run->totals, kind), pause_bucket_ns[i]);
 		}
 	}
 	for (size_t family = 0; family < FAMILY_COUNT; family++) {

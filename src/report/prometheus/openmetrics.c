@@ -80,7 +80,7 @@ static void take_step(void *context, const struct run *run, const struct step *s
 {
 	struct openmetrics *openmetrics = context;
 	struct chain *chain = chain_of(openmetrics, run);
-	int64_t begin = value_plus(step->value[S_AT], run->value[R_LAST_ORIGIN]);
+	int64_t begin = value_plus(step->value[S_AT], run->continuity.last_origin);
 	if (!known(step->value[S_TIME]) || begin < 0) {
 		const char *flag = flag_for_dates(run);
 		fail(openmetrics->failure, "OpenMetrics needs dates, which %s lacks%s%s", run_title(run),

@@ -9,15 +9,7 @@
 enum number { N_RUN = ROW_FIELD_COUNT, N_LINE, NUMBER_COUNT };
 enum text { T_TYPE, T_KIND, T_NAME, T_CAUSE, T_FILE, T_FLAGS, T_THREAD, T_SOURCE, TEXT_COUNT };
 
-/* The marks that the log states in words, rather than those that gcsift's thresholds give. */
-#define LOGGED_MARKS (MARK(FORCED_FULL) - 1)
-
-static void add_fields(struct rows *rows, enum field first, enum field last)
-{
-	for (enum field field = first; field <= last; field++) {
-		rows_add_number(rows, fields[field].name, fields[field].unit, field);
-	}
-}
+#define ADD_FIELD(id, name, unit) rows_add_number(rows, name, unit, F_##id);
 
 void event_rows_open(struct event_rows *table, enum row_format format, FILE *out)
 {
@@ -26,44 +18,47 @@ void event_rows_open(struct event_rows *table, enum row_format format, FILE *out
 	rows_open(rows, format, out);
 	rows_add_text(rows, "type", T_TYPE);
 	rows_add_number(rows, "run", UNIT_COUNT, N_RUN);
-	add_fields(rows, F_TIME, F_GC_ID);
+	START_FIELDS(ADD_FIELD)
 	rows_add_text(rows, "kind", T_KIND);
 	rows_add_text(rows, "name", T_NAME);
 	rows_add_text(rows, "cause", T_CAUSE);
-	add_fields(rows, F_DURATION, F_REAL);
+	TIMING_FIELDS(ADD_FIELD)
 	rows_add_text(rows, "file", T_FILE);
 	rows_add_number(rows, "line", UNIT_COUNT, N_LINE);
-	add_fields(rows, F_HEAP_BEFORE, (enum field)(ROW_FIELD_COUNT - 1));
+	DETAIL_FIELDS(ADD_FIELD)
 	rows_add_text(rows, "flags", T_FLAGS);
 	rows_add_text(rows, "thread", T_THREAD);
 	rows_add_text(rows, "source", T_SOURCE);
-	for (size_t i = 0; i < EVENT_ROW_TYPES; i++) {
+	for (size_t i = 0; i < EVENT_TYPE_COUNT; i++) {
 		table->types[i] = rows_name(rows, event_type_names[i]);
 	}
 	for (size_t i = 0; i < KIND_COUNT; i++) {
-		table->kinds[i] = rows_name(rows, kind_names[i]);
+		table->kinds[i] = rows_name(rows, kinds[i].name);
 	}
 }
 
 /* NULL if there are none. */
-static char *list_marks(uint32_t marks)
+static char *list_flags(uint64_t left)
 {
 	struct buffer text = { 0 };
-	for (; marks; marks &= marks - 1) {
-		buffer_format(&text, "%s%s", text.length ? " " : "", mark_names[__builtin_ctz(marks)]);
+	for (; left; left &= left - 1) {
+		const struct mark_info *mark = &marks[__builtin_ctzll(left)];
+		if (mark->is_flag) {
+			buffer_format(&text, "%s%s", text.length ? " " : "", mark->name);
+		}
 	}
 	return text.text;
 }
 
-static struct name *flags_of(struct event_rows *table, uint32_t marks)
+static struct name *flags_of(struct event_rows *table, uint64_t bits)
 {
-	if (marks && marks != table->flag_marks) {
-		char *text = list_marks(marks);
+	if (bits && bits != table->flag_marks) {
+		char *text = list_flags(bits);
 		table->flags = rows_name(&table->rows, text);
-		table->flag_marks = marks;
+		table->flag_marks = bits;
 		free(text);
 	}
-	return marks ? table->flags : NULL;
+	return bits ? table->flags : NULL;
 }
 
 static struct name *thread_of(struct event_rows *table, struct span thread)
@@ -90,7 +85,7 @@ void event_rows_write(struct event_rows *table, const struct run *run, const str
 		event->name,
 		event->cause,
 		event->file,
-		flags_of(table, event->meaning.marks & LOGGED_MARKS),
+		flags_of(table, event->meaning.marks),
 		thread_of(table, event->thread),
 		rows_source(&table->rows, run->source),
 	};
@@ -141,7 +136,7 @@ void event_write_text(const struct run *run, const struct event *event, FILE *ou
 	}
 	write_columns(
 	    (const char *[]){ unit_format(UNIT_COUNT, (double)run->number).text, start.text,
-	                      event->type == EVENT_PAUSE ? kind_names[event->meaning.kind]
+	                      event->type == EVENT_PAUSE ? kinds[event->meaning.kind].name
 	                                                 : event_type_names[event->type],
 	                      format_time(value[F_DURATION]).text,
 	                      section_heap_change(value[F_HEAP_BEFORE], value[F_HEAP_AFTER]).text,
@@ -154,7 +149,7 @@ void event_write_text(const struct run *run, const struct event *event, FILE *ou
 		fprintf(out, " (%s)", thread);
 		free(thread);
 	}
-	char *flags = list_marks(event->meaning.marks & LOGGED_MARKS);
+	char *flags = list_flags(event->meaning.marks);
 	if (flags) {
 		fprintf(out, " [%s]", flags);
 	}

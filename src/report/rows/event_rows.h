@@ -6,9 +6,9 @@
 
 struct event_rows {
 	struct rows rows;
-	struct name *types[EVENT_ROW_TYPES], *kinds[KIND_COUNT];
+	struct name *types[EVENT_TYPE_COUNT], *kinds[KIND_COUNT];
 	struct name *flags;
-	uint32_t flag_marks;
+	uint64_t flag_marks;
 	struct names threads;
 };
 

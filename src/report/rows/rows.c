@@ -1,5 +1,7 @@
 #include "report/rows/rows.h"
 
+#include <assert.h>
+
 #include "base/memory.h"
 #include "report/escape.h"
 
@@ -16,24 +18,24 @@ static void add_column(struct rows *rows, const char *name, struct column column
 	const char *suffix = column.is_text ? "" : unit_suffix(column.unit);
 	const char *comma = rows->column_count ? "," : "";
 	buffer_format(&rows->heading, "%s%s%s", comma, name, suffix);
-	if (rows->format == ROWS_CSV) {
-		snprintf(column.lead, sizeof column.lead, "%s", comma);
-	} else {
-		snprintf(column.lead, sizeof column.lead, "%s\"%s%s\":", *comma ? comma : "{", name,
-		         suffix);
-	}
+	char *lead = rows->format == ROWS_CSV
+	                 ? text_copy(span_of(comma))
+	                 : text_format("%s\"%s%s\":", *comma ? comma : "{", name, suffix);
+	assert(strlen(lead) < sizeof column.lead);
+	memcpy(column.lead, lead, strlen(lead) + 1);
+	free(lead);
 	column.lead_length = (uint8_t)strlen(column.lead);
-	rows->columns[rows->column_count++] = column;
+	APPEND(rows->columns, rows->column_count, column);
 }
 
 void rows_add_number(struct rows *rows, const char *name, enum unit unit, size_t index)
 {
-	add_column(rows, name, (struct column){ .index = (uint8_t)index, .unit = unit });
+	add_column(rows, name, (struct column){ .index = (uint16_t)index, .unit = unit });
 }
 
 void rows_add_text(struct rows *rows, const char *name, size_t index)
 {
-	add_column(rows, name, (struct column){ .index = (uint8_t)index, .is_text = true });
+	add_column(rows, name, (struct column){ .index = (uint16_t)index, .is_text = true });
 	rows->text_count++;
 }
 
@@ -218,6 +220,7 @@ void rows_close(struct rows *rows, bool finished)
 		buffer_add(&rows->pending, span_of("\n]\n"));
 	}
 	rows_flush(rows);
+	free(rows->columns);
 	free(rows->heading.text);
 	free(rows->labels.text);
 	free(rows->pending.text);

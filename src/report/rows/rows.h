@@ -9,21 +9,21 @@
 #include "model/event.h"
 
 enum row_format { ROWS_NDJSON, ROWS_JSON, ROWS_CSV };
-enum { ROWS_MOST_COLUMNS = 40, ROWS_KEY_BYTES = 32 };
+enum { ROWS_KEY_BYTES = 32 };
 
 /* A column's value is at `index` in the row's numbers, or in its texts. */
 struct column {
 	char lead[ROWS_KEY_BYTES]; /* what precedes a value: its key, or just a comma */
 	uint8_t lead_length;
 	bool is_text;
-	uint8_t index;
+	uint16_t index;
 	enum unit unit;
 };
 
 struct rows {
 	enum row_format format;
 	FILE *out;
-	struct column columns[ROWS_MOST_COLUMNS];
+	struct column *columns;
 	size_t column_count, text_count;
 	struct buffer heading, labels; /* the labels end every row */
 	struct buffer pending;

@@ -44,7 +44,7 @@ void step_chart_add(struct step_chart *chart, const struct run *run, const struc
 {
 	const int64_t *value = step->value;
 	struct held_step held = {
-		*step, run->number, run->value[R_LAST_ZONE], (int64_t)chart->held_count, NULL, run->source
+		*step, run->number, run->continuity.last_zone, (int64_t)chart->held_count, NULL, run->source
 	};
 	if (!chart->held_count || chart->held[chart->held_count - 1].run != held.run) {
 		held.label = text_copy(span_of(run_title(run)));

@@ -1,0 +1,56 @@
+#include "model/settings.h"
+
+#define STATED(name, key, field) { key, offsetof(struct settings, name), MERGE_FIRST },
+#define INFERRED(name, key, merge) { key, offsetof(struct settings, name), merge },
+const struct member settings_members[] = { STATED_SETTINGS(STATED)
+	                                           INFERRED_SETTINGS(INFERRED){ 0 } };
+
+void settings_start(struct settings *settings)
+{
+	*settings = (struct settings){ COLLECTOR_NONE };
+	members_forget(settings, settings_members);
+}
+
+void settings_state(struct settings *settings, enum field field, int64_t value)
+{
+#define X(name, key, capture) \
+	settings->name = value_or(settings->name, field == (capture) ? value : UNKNOWN);
+	STATED_SETTINGS(X)
+#undef X
+}
+
+void settings_state_version(struct settings *settings, const char *version)
+{
+	settings->version = settings->version ? settings->version : version;
+}
+
+void settings_infer_heap_max(struct settings *settings, int64_t bytes)
+{
+	settings->inferred_heap_max = known(settings->heap_max) ? UNKNOWN : bytes;
+}
+
+void settings_infer_region_size(struct settings *settings, int64_t bytes)
+{
+	settings->inferred_region_size = value_max(settings->inferred_region_size, bytes);
+}
+
+void settings_append(struct settings *settings, const struct settings *later)
+{
+	members_merge(settings, later, settings_members);
+	settings_see_collector(settings, later->collector);
+	settings_state_version(settings, later->version);
+	settings_infer_heap_max(settings, settings->inferred_heap_max);
+	if (known(settings->region_size)) {
+		settings->inferred_region_size = UNKNOWN;
+	}
+}
+
+void settings_add_jvm(struct settings *sum, const struct settings *other, bool is_first)
+{
+	for (const struct member *member = settings_members; member->key; member++) {
+		*member_in(sum, member) = value_max(member_value(sum, member), member_value(other, member));
+	}
+	bool differ = sum->collector && other->collector && sum->collector != other->collector;
+	settings_see_collector(sum, differ ? COLLECTOR_MIXED : other->collector);
+	sum->version = is_first || text_same(sum->version, other->version) ? other->version : NULL;
+}

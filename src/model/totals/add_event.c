@@ -1,0 +1,261 @@
+/* Folds one event into the totals. */
+#include "base/memory.h"
+#include "model/totals/totals.h"
+
+/* A JVM that only runs concurrent cycles never renews its occupancy. */
+enum { MOST_DEFERRED = 32 };
+
+#define X(name, key, merge) MERGE_OF_##name = (merge),
+enum { TOTALS(X) };
+#undef X
+/* Folds one reading into a member, in the way that the table gives for that member. */
+#define TAKE(name, reading) \
+	(totals->name = value_merge((enum merge)MERGE_OF_##name, totals->name, reading))
+
+static struct event_snapshot remember(struct totals *totals, const struct event *event,
+                                      int64_t duration)
+{
+	struct event_snapshot snapshot = snapshot_of(event, duration);
+	if (event->thread.length) {
+		snapshot.thread = names_intern(&totals->threads, event->thread)->text;
+	}
+	return snapshot;
+}
+
+static void rank(struct totals *totals, enum worst_list list, const struct event *event,
+                 int64_t duration)
+{
+	if (known(duration) && worst_admits(&totals->worst[list], duration)) {
+		struct event_snapshot snapshot = remember(totals, event, duration);
+		worst_add(&totals->worst[list], &snapshot);
+	}
+}
+
+void totals_add_occurrences(struct totals *totals, enum mark mark, const struct occurrences *more)
+{
+	if (!totals->marked[mark]) {
+		totals->marked[mark] = memory_zeroed(1, sizeof *more);
+	}
+	occurrences_merge(totals->marked[mark], more);
+	if (mark == MARK_LIVE_READING) {
+		totals->marked[mark]->worst = more->worst; /* a leak is at its worst last */
+	}
+}
+
+static void add_occurrence(struct totals *totals, enum mark mark, const struct event *event)
+{
+	int64_t cost = event->value[mark == MARK_SLOW_TO_REACH ? F_REACH : F_DURATION];
+	if (mark == MARK_NOT_GC) {
+		cost = event->value[F_BEYOND_PAUSES];
+	} else if (event->type == EVENT_CONCURRENT || mark == MARK_LIVE_READING) {
+		cost = UNKNOWN; /* nothing was stopped by it */
+	}
+	struct occurrences *seen = totals->marked[mark];
+	if (seen && mark != MARK_LIVE_READING && cost <= seen->worst.value[SNAP_DURATION]) {
+		seen->count++;
+		seen->total_ns = value_sum(seen->total_ns, cost);
+	} else {
+		totals_add_occurrences(totals, mark,
+		                       &(struct occurrences){ 1, cost, remember(totals, event, cost) });
+	}
+}
+
+static void add_sizes(struct totals *totals, const struct event *event)
+{
+	const int64_t *value = event->value;
+	TAKE(heap_peak, value_max(event_peak(value, SPACE_HEAP), value[F_HEAP_USED]));
+	TAKE(heap_most_after, value[F_HEAP_AFTER]);
+	TAKE(heap_last, value_or(value[F_HEAP_AFTER], value[F_HEAP_USED]));
+	TAKE(heap_capacity, value[F_HEAP_CAPACITY]);
+	TAKE(heap_last_capacity, value[F_HEAP_CAPACITY]);
+	if (event_has_spaces(value)) {
+		TAKE(young_peak, event_peak(value, SPACE_YOUNG));
+		TAKE(young_capacity, value[F_YOUNG_CAPACITY]);
+		TAKE(old_peak, event_peak(value, SPACE_OLD));
+		TAKE(old_capacity, value[F_OLD_CAPACITY]);
+		TAKE(metaspace_peak, event_peak(value, SPACE_METASPACE));
+		TAKE(metaspace_capacity, value[F_METASPACE_CAPACITY]);
+		TAKE(humongous_peak, value_max(value[F_HUMONGOUS_BEFORE], value[F_HUMONGOUS_AFTER]));
+	}
+	if (known(value[F_PROMOTED])) {
+		TAKE(promoted, value[F_PROMOTED]);
+		TAKE(promotion_quality,
+		     event_hints(event, HINT(COARSE_SIZES)) ? QUALITY_ESTIMATE : QUALITY_MEASURED);
+	}
+}
+
+static void add_flow(struct totals *totals, const struct event *event,
+                     const struct collector_info *collector)
+{
+	const int64_t *value = event->value;
+	if (event->is_outside_window) {
+		return;
+	}
+	if (known(value[F_ALLOCATED])) {
+		bool detailed = known(value[collector->has_tables ? F_ALLOCATED_DURING : F_YOUNG_BEFORE]);
+		TAKE(allocated, value[F_ALLOCATED]);
+		TAKE(allocation_quality,
+		     detailed ? collector->allocation_with_details : collector->allocation_without);
+	}
+	if (known(value[F_ALLOCATION_SPAN])) {
+		TAKE(allocation_span, value[F_ALLOCATION_SPAN]);
+		TAKE(timed_allocated, value[F_ALLOCATED]);
+	}
+	if (known(value[F_LIVE])) {
+		TAKE(live_min, value[F_LIVE]);
+		TAKE(live_max, value[F_LIVE]);
+		TAKE(live_last, value[F_LIVE]);
+		add_occurrence(totals, MARK_LIVE_READING, event);
+	}
+	if (known(value[F_PLACE])) {
+		step_add_flow(series_point(&totals->series, value[F_PLACE]), event);
+		if (known(value[F_LIVE])) {
+			trend_add(&totals->live, (struct trend_point){ event_end(event), value[F_LIVE],
+			                                               event->meaning.kind == KIND_FULL });
+		}
+	}
+}
+
+void totals_defer(struct totals *totals, const struct event *event)
+{
+	totals->deferred =
+	    memory_resize(totals->deferred, totals->deferred_count + 1, sizeof *totals->deferred);
+	totals->deferred[totals->deferred_count++] = *event;
+	size_t renewals = 0;
+	for (size_t i = 0; i < totals->deferred_count; i++) {
+		renewals += occupancy_is_renewed_by(&totals->deferred[i]);
+	}
+	totals->defers = renewals < 2 && totals->deferred_count < MOST_DEFERRED;
+}
+
+void totals_follow_heap(struct totals *totals, struct event *event,
+                        const struct collector_info *collector)
+{
+	bool defers = totals->defers;
+	if (defers) {
+		totals_defer(totals, event);
+	}
+	occupancy_derive(&totals->occupancy, event, collector);
+	if (!defers) {
+		add_flow(totals, event, collector);
+	}
+}
+
+static void add_workings(struct totals *totals, const struct event *event)
+{
+	const int64_t *value = event->value;
+	if (known(value[F_WORKERS])) {
+		TAKE(workers_min, value[F_WORKERS]);
+		TAKE(workers_max, value[F_WORKERS]);
+	}
+	if (known(value[F_TENURING_THRESHOLD])) {
+		TAKE(threshold_min, value[F_TENURING_THRESHOLD]);
+		TAKE(threshold_max, value[F_TENURING_THRESHOLD]);
+	}
+	if (event->ages_seen) {
+		TAKE(age_tables, 1);
+	}
+	for (unsigned ages = event->ages_seen; ages; ages &= ages - 1) {
+		int age = __builtin_ctz(ages);
+		totals->age_bytes[age] = value_sum(totals->age_bytes[age], event->age_bytes[age]);
+	}
+}
+
+static void add_pause(struct totals *totals, const struct event *event)
+{
+	int64_t duration = event->value[F_DURATION];
+	histogram_add(&totals->histograms[distribution_of(event->meaning.kind)], duration);
+	rank(totals, W_PAUSES, event, duration);
+	if (known(event->value[F_AT])) {
+		stop_windows_add(&totals->pause_windows, event->value[F_AT], duration);
+	}
+	if (event->cause || event->name) {
+		tally_add(&totals->tables[T_CAUSES], event->cause ? event->cause : event->name, duration);
+	}
+	for (size_t i = 0; i < event->phase_count; i++) {
+		tally_add(&totals->tables[T_PAUSE_PHASES], event->phases[i].name,
+		          event->phases[i].duration_ns);
+	}
+	if (known(event->value[F_USER])) {
+		TAKE(user, event->value[F_USER]);
+		TAKE(sys, event->value[F_SYS]);
+		TAKE(real, event->value[F_REAL]);
+	}
+	if (known(event->value[F_CPU_DUE])) {
+		TAKE(judged_pauses, 1);
+		TAKE(judged_time, duration);
+		TAKE(judged_cpu, value_plus(event->value[F_USER], event->value[F_SYS]));
+		TAKE(judged_cpu_due, event->value[F_CPU_DUE]);
+	}
+}
+
+static void add_safepoint(struct totals *totals, const struct event *event)
+{
+	const int64_t *value = event->value;
+	histogram_add(&totals->histograms[D_SAFEPOINTS], value[F_DURATION]);
+	TAKE(reach_total, value[F_REACH]);
+	TAKE(reach_max, value[F_REACH]);
+	TAKE(beyond_pauses, value[F_BEYOND_PAUSES]);
+	rank(totals, W_REACH, event, value[F_REACH]);
+	rank(totals, W_SAFEPOINTS, event, value[F_BEYOND_PAUSES]);
+}
+
+/* One futile collection may be bad luck; the second in a row shows a heap that is exhausted. */
+static void follow_full_collections(struct totals *totals, struct event *event)
+{
+	bool futile = event_has(event, MARK(FUTILE));
+	if (futile && totals->last_full_was_futile > 0) {
+		event->meaning.marks |= MARK(EXHAUSTED);
+	} else if (futile && !known(totals->last_full_was_futile) && !event->is_outside_window) {
+		totals->first_full = memory_zeroed(1, sizeof *totals->first_full);
+		*totals->first_full = snapshot_of(event, event->value[F_DURATION]);
+	}
+	totals->last_full_was_futile = futile;
+}
+
+void totals_add_event(struct totals *totals, struct event *event,
+                      const struct collector_info *collector)
+{
+	static const enum table tables[EVENT_TYPE_COUNT] = {
+		[EVENT_CONCURRENT] = T_CONCURRENT,
+		[EVENT_STALL] = T_STALLS,
+		[EVENT_SAFEPOINT] = T_OPERATIONS,
+	};
+	int64_t duration = event->value[F_DURATION];
+	bool has_sizes =
+	    event->type != EVENT_SAFEPOINT && event->type != EVENT_STALL && event->type != EVENT_NOTICE;
+	if (has_sizes && occupancy_takes(event)) {
+		totals_follow_heap(totals, event, collector);
+	}
+	if (event->meaning.kind == KIND_FULL && known(event->value[F_HEAP_AFTER])) {
+		follow_full_collections(totals, event);
+	}
+	if (event->is_outside_window) {
+		return;
+	}
+	if (event->type == EVENT_PAUSE) {
+		add_pause(totals, event);
+	} else if (event_is_row(event) && event->name) {
+		tally_add(&totals->tables[tables[event->type]], event->name, duration);
+	}
+	if (has_sizes) {
+		add_sizes(totals, event);
+		add_workings(totals, event);
+	} else if (event->type == EVENT_SAFEPOINT) {
+		add_safepoint(totals, event);
+	} else if (event->type == EVENT_STALL) {
+		rank(totals, W_STALLS, event, duration);
+		if (event_has(event, MARK(ALLOCATION_STALL))) {
+			histogram_add(&totals->histograms[D_STALLS], duration);
+		}
+	}
+	if (event_hints(event, HINT(CYCLE))) {
+		TAKE(cycles, 1);
+	}
+	for (uint64_t left = event->meaning.marks; left; left &= left - 1) {
+		add_occurrence(totals, (enum mark)__builtin_ctzll(left), event);
+	}
+	if (known(event->value[F_PLACE])) {
+		step_add(series_point(&totals->series, event->value[F_PLACE]), event);
+	}
+}

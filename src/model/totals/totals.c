@@ -1,0 +1,330 @@
+#include "model/totals/totals.h"
+
+#include "base/memory.h"
+
+#define X(name, key, merge) { key, offsetof(struct totals, name), merge },
+const struct member totals_members[] = { TOTALS(X){ 0 } };
+#undef X
+
+void totals_start(struct totals *totals, size_t series_points)
+{
+	*totals = (struct totals){ .defers = true };
+	members_forget(totals, totals_members);
+	values_forget(totals->age_bytes, EVENT_AGES);
+	series_start(&totals->series, series_points);
+	stop_windows_start(&totals->pause_windows);
+	occupancy_start(&totals->occupancy, false);
+}
+
+void totals_fold_at_once(struct totals *totals)
+{
+	totals->defers = false;
+	totals->last_full_was_futile = false;
+	stop_windows_have_no_past(&totals->pause_windows);
+}
+
+void totals_begin_with_jvm(struct totals *totals)
+{
+	totals_fold_at_once(totals);
+	occupancy_start(&totals->occupancy, true);
+}
+
+void totals_date_empty_heap(struct totals *totals, int64_t at)
+{
+	if (totals->occupancy.heap == 0) {
+		totals->occupancy.at = value_or(totals->occupancy.at, at);
+	}
+}
+
+struct totals *totals_split(struct totals *totals)
+{
+	struct totals *part = memory_resize(NULL, 1, sizeof *part);
+	*part = *totals;
+	totals_start(totals, part->series.limit);
+	return part;
+}
+
+void totals_free(struct totals *totals)
+{
+	for (size_t i = 0; i < DISTRIBUTION_COUNT; i++) {
+		histogram_free(&totals->histograms[i]);
+	}
+	for (size_t i = 0; i < TABLE_COUNT; i++) {
+		free(totals->tables[i].rows);
+	}
+	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
+		free(totals->worst[i].snapshots);
+	}
+	for (size_t i = 0; i < MARK_COUNT; i++) {
+		free(totals->marked[i]);
+	}
+	free(totals->series.points);
+	free(totals->live.points);
+	free(totals->deferred);
+	free(totals->first_full);
+	stop_windows_free(&totals->pause_windows);
+	names_free(&totals->threads);
+}
+
+void totals_discard(struct totals **part)
+{
+	if (*part) {
+		totals_free(*part);
+		free(*part);
+		*part = NULL;
+	}
+}
+
+void totals_add_pause_outside(struct totals *totals, int64_t duration_ns)
+{
+	histogram_add(&totals->histograms[D_OUTSIDE_WINDOW], duration_ns);
+}
+
+static void extend(struct totals *totals, int64_t from, int64_t from_time, int64_t to,
+                   int64_t to_time)
+{
+	if (known(from) && (from < totals->begin || !known(totals->begin))) {
+		totals->begin = from;
+		totals->begin_time = from_time;
+	} else if (!known(totals->begin_time)) {
+		totals->begin_time = value_minus(from_time, value_minus(from, totals->begin));
+	}
+	if (known(to) && to >= totals->end) {
+		totals->end = to;
+		totals->end_time = to_time;
+	}
+	totals->span =
+	    value_minus(value_minus(totals->end, totals->begin), value_or(totals->gap_time, 0));
+}
+
+void totals_cover(struct totals *totals, int64_t from, int64_t from_origin, int64_t to,
+                  int64_t to_origin)
+{
+	extend(totals, from, value_plus(from, from_origin), to, value_plus(to, to_origin));
+}
+
+void totals_take_span(struct totals *totals, struct totals *from)
+{
+	extend(totals, from->begin, from->begin_time, from->end, from->end_time);
+	from->span = from->begin = from->begin_time = from->end = from->end_time = UNKNOWN;
+}
+
+void totals_add_losses(struct totals *totals, struct losses losses)
+{
+	totals->missing_ids = value_sum(totals->missing_ids, losses.missing_ids);
+	totals->lost = value_sum(totals->lost, losses.records);
+	totals->unread_lines = value_sum(totals->unread_lines, losses.unread_lines);
+	totals->lost_in_window = value_sum(totals->lost_in_window, losses.in_window);
+}
+
+static bool take_mark(struct totals *totals, enum mark mark)
+{
+	bool had_it = totals->marked[mark] != NULL;
+	free(totals->marked[mark]);
+	totals->marked[mark] = NULL;
+	return had_it;
+}
+
+bool totals_take_unfinished(struct totals *totals)
+{
+	return take_mark(totals, MARK_UNFINISHED);
+}
+
+void totals_forget_other_safepoints(struct totals *totals)
+{
+	take_mark(totals, MARK_NOT_GC);
+	totals->beyond_pauses = UNKNOWN;
+	totals->worst[W_SAFEPOINTS].count = 0;
+}
+
+static void shift_snapshot(struct event_snapshot *snapshot, struct shift_by by)
+{
+	snapshot->line += by.lines;
+	snapshot->value[SNAP_TIME] = value_plus(snapshot->value[SNAP_TIME], by.date_ns);
+}
+
+void totals_shift(struct totals *totals, struct shift_by by)
+{
+	totals->begin_time = value_plus(totals->begin_time, by.date_ns);
+	totals->end_time = value_plus(totals->end_time, by.date_ns);
+	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
+		for (size_t place = 0; place < totals->worst[i].count; place++) {
+			shift_snapshot(&totals->worst[i].snapshots[place], by);
+		}
+	}
+	for (size_t mark = 0; mark < MARK_COUNT; mark++) {
+		if (totals->marked[mark]) {
+			shift_snapshot(&totals->marked[mark]->worst, by);
+		}
+	}
+	for (size_t i = 0; i < totals->deferred_count; i++) {
+		struct event *event = &totals->deferred[i];
+		event->line += by.lines;
+		event->value[F_TIME] = value_plus(event->value[F_TIME], by.date_ns);
+	}
+	if (totals->first_full) {
+		shift_snapshot(totals->first_full, by);
+	}
+}
+
+void totals_sort_tables(struct totals *totals)
+{
+	for (size_t i = 0; i < TABLE_COUNT; i++) {
+		tally_sort(&totals->tables[i]);
+	}
+}
+
+static struct event_snapshot adopt(struct totals *totals, struct event_snapshot snapshot)
+{
+	if (snapshot.thread) {
+		snapshot.thread = names_intern(&totals->threads, span_of(snapshot.thread))->text;
+	}
+	return snapshot;
+}
+
+/* The parts whose merging does not depend on how the two lie in time. */
+static void merge_counts(struct totals *totals, const struct totals *from)
+{
+	members_merge(totals, from, totals_members);
+	for (size_t i = 0; i < DISTRIBUTION_COUNT; i++) {
+		histogram_merge(&totals->histograms[i], &from->histograms[i]);
+	}
+	for (size_t i = 0; i < TABLE_COUNT; i++) {
+		for (size_t row = 0; row < from->tables[i].count; row++) {
+			tally_add_row(&totals->tables[i], &from->tables[i].rows[row]);
+		}
+	}
+	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
+		for (size_t place = 0; place < from->worst[i].count; place++) {
+			struct event_snapshot snapshot = adopt(totals, from->worst[i].snapshots[place]);
+			worst_add(&totals->worst[i], &snapshot);
+		}
+	}
+	for (enum mark mark = 0; mark < MARK_COUNT; mark++) {
+		if (from->marked[mark]) {
+			struct occurrences more = *from->marked[mark];
+			more.worst = adopt(totals, more.worst);
+			totals_add_occurrences(totals, mark, &more);
+		}
+	}
+	for (size_t age = 0; age < EVENT_AGES; age++) {
+		totals->age_bytes[age] = value_sum(totals->age_bytes[age], from->age_bytes[age]);
+	}
+}
+
+static void merge_stretch(struct totals *totals, const struct totals *later,
+                          const struct collector_info *collector)
+{
+	for (size_t i = 0; i < later->deferred_count; i++) {
+		struct event event = later->deferred[i];
+		totals_follow_heap(totals, &event, collector);
+	}
+	if (!later->defers) {
+		totals->defers = false;
+		totals->occupancy = later->occupancy;
+	}
+	const struct event_snapshot *full = later->first_full;
+	if (full && totals->last_full_was_futile > 0) {
+		totals_add_occurrences(totals, MARK_EXHAUSTED,
+		                       &(struct occurrences){ 1, full->value[SNAP_DURATION], *full });
+	} else if (full && !known(totals->last_full_was_futile)) {
+		totals->first_full = memory_zeroed(1, sizeof *full);
+		*totals->first_full = *full;
+	}
+	const int64_t before[] = { totals->begin, totals->begin_time, totals->end, totals->end_time };
+	merge_counts(totals, later);
+	totals->begin = before[0];
+	totals->begin_time = before[1];
+	totals->end = before[2];
+	totals->end_time = before[3];
+	extend(totals, later->begin, later->begin_time, later->end, later->end_time);
+	series_append(&totals->series, &later->series);
+	trend_append(&totals->live, &later->live);
+}
+
+void totals_append(struct totals *totals, const struct totals *later,
+                   const struct collector_info *collector)
+{
+	merge_stretch(totals, later, collector);
+	stop_windows_append(&totals->pause_windows, &later->pause_windows);
+}
+
+void totals_leave_gap(struct totals *totals, int64_t resumes, bool counts_as_quiet)
+{
+	int64_t between = value_minus(resumes, totals->end);
+	if (between > 0 && !counts_as_quiet) {
+		struct step *point = series_point(&totals->series, totals->end);
+		point->value[S_GAP_FROM] = value_min(point->value[S_GAP_FROM], totals->end);
+		point->value[S_GAP_TO] = resumes;
+		totals->gap_time = value_sum(totals->gap_time, between);
+	}
+	totals->gaps = value_sum(totals->gaps, 1);
+	totals->lost_in_window = value_sum(totals->lost_in_window, known(between));
+	totals->defers = false;
+	totals->last_full_was_futile = false;
+	occupancy_start(&totals->occupancy, false);
+	stop_windows_leave_gap(&totals->pause_windows);
+}
+
+void totals_copy(struct totals *copy, const struct totals *totals)
+{
+	totals_start(copy, totals->series.limit);
+	/* An empty copy defers all that the original does, so no collector is consulted. */
+	merge_stretch(copy, totals, &collectors[COLLECTOR_NONE]);
+	copy->occupancy = totals->occupancy;
+	stop_windows_copy(&copy->pause_windows, &totals->pause_windows);
+}
+
+void totals_add_run(struct totals *sum, const struct totals *run, bool shows_pauses)
+{
+	merge_counts(sum, run);
+	struct stop_windows *windows = &sum->pause_windows;
+	int64_t most[STOP_WINDOWS];
+	stop_windows_measure(&run->pause_windows, most);
+	for (size_t i = 0; i < STOP_WINDOWS; i++) {
+		windows->most[i] =
+		    value_max(windows->most[i], run->span >= stop_window_ns[i] ? most[i] : UNKNOWN);
+	}
+	windows->longest_chain = value_max(windows->longest_chain, run->pause_windows.longest_chain);
+	if (!known(run->promoted)) {
+		sum->span_without_promotion = value_sum(sum->span_without_promotion, run->span);
+	}
+	if (!shows_pauses) {
+		sum->unmeasured_span = value_sum(sum->unmeasured_span, run->span);
+	} else if (!known(run->span)) {
+		sum->unmeasured_pauses = value_sum(sum->unmeasured_pauses, totals_pause_time(run));
+	}
+}
+
+int64_t totals_pause_count(const struct totals *totals)
+{
+	int64_t count = 0;
+	EACH_KIND (kind) {
+		count += totals_pauses(totals, kind)->count;
+	}
+	return count;
+}
+
+int64_t totals_pause_time(const struct totals *totals)
+{
+	int64_t total = 0;
+	EACH_KIND (kind) {
+		total = value_sum(total, totals_pauses(totals, kind)->total_ns);
+	}
+	return total;
+}
+
+struct histogram totals_all_pauses(const struct totals *totals)
+{
+	struct histogram all = { 0 };
+	EACH_KIND (kind) {
+		histogram_merge(&all, totals_pauses(totals, kind));
+	}
+	return all;
+}
+
+int64_t totals_mean_age_bytes(const struct totals *totals, int age)
+{
+	int64_t bytes = totals->age_bytes[age];
+	return totals->age_tables > 0 && known(bytes) ? bytes / totals->age_tables : UNKNOWN;
+}

@@ -1,0 +1,183 @@
+/* What the events of a stretch of log add up to. Totals merge exactly: appending those of two
+ * stretches gives those of one pass over both. Only this module changes them. */
+#ifndef TOTALS_H
+#define TOTALS_H
+#include "model/event_snapshot.h"
+#include "model/settings.h"
+#include "model/totals/histogram.h"
+#include "model/totals/occupancy.h"
+#include "model/totals/series.h"
+#include "model/totals/stop_windows.h"
+#include "model/totals/tally.h"
+
+/* `begin` and `end` are on the run's own clock, and lie within the window that was asked for. */
+#define TOTALS(X) \
+	X(span, "span_ns", MERGE_SUM) \
+	X(begin, "begin_at_ns", MERGE_MIN) \
+	X(end, "end_at_ns", MERGE_MAX) \
+	X(begin_time, "begin_time_ns", MERGE_MIN) \
+	X(end_time, "end_time_ns", MERGE_MAX) \
+	X(missing_ids, "missing_gc_ids", MERGE_SUM) \
+	X(lost, "lost_records", MERGE_SUM) \
+	X(lost_in_window, "lost_in_window", MERGE_SUM) \
+	X(unread_lines, "unread_lines", MERGE_SUM) \
+	X(gaps, "gaps", MERGE_SUM) \
+	X(gap_time, "gap_ns", MERGE_SUM) \
+	X(unmeasured_span, "unmeasured_span_ns", MERGE_SUM) \
+	X(unmeasured_pauses, "unmeasured_pauses_ns", MERGE_SUM) \
+	X(cycles, "cycles", MERGE_SUM) \
+	X(reach_total, "time_to_safepoint_total_ns", MERGE_SUM) \
+	X(reach_max, "time_to_safepoint_max_ns", MERGE_MAX) \
+	X(beyond_pauses, "safepoint_beyond_pauses_ns", MERGE_SUM) \
+	X(allocated, "allocated_bytes", MERGE_SUM) \
+	X(allocation_span, "allocation_span_ns", MERGE_SUM) \
+	X(timed_allocated, "timed_allocated_bytes", MERGE_SUM) \
+	X(allocation_quality, "allocation_quality", MERGE_MAX) \
+	X(promoted, "promoted_bytes", MERGE_SUM) \
+	X(span_without_promotion, "span_without_promotion_ns", MERGE_SUM) \
+	X(promotion_quality, "promotion_quality", MERGE_MAX) \
+	X(heap_peak, "heap_peak_bytes", MERGE_MAX) \
+	X(heap_most_after, "heap_most_after_gc_bytes", MERGE_MAX) \
+	X(heap_last, "heap_last_bytes", MERGE_LAST) \
+	X(heap_capacity, "heap_most_capacity_bytes", MERGE_MAX) \
+	X(heap_last_capacity, "heap_last_capacity_bytes", MERGE_LAST) \
+	X(young_peak, "young_peak_bytes", MERGE_MAX) \
+	X(young_capacity, "young_most_capacity_bytes", MERGE_MAX) \
+	X(old_peak, "old_peak_bytes", MERGE_MAX) \
+	X(old_capacity, "old_most_capacity_bytes", MERGE_MAX) \
+	X(metaspace_peak, "metaspace_peak_bytes", MERGE_MAX) \
+	X(metaspace_capacity, "metaspace_most_capacity_bytes", MERGE_MAX) \
+	X(live_min, "live_min_bytes", MERGE_MIN) \
+	X(live_max, "live_max_bytes", MERGE_MAX) \
+	X(live_last, "live_last_bytes", MERGE_LAST) \
+	X(humongous_peak, "humongous_peak_regions", MERGE_MAX) \
+	X(last_full_was_futile, "last_full_was_futile", MERGE_LAST) \
+	X(user, "user_ns", MERGE_SUM) \
+	X(sys, "sys_ns", MERGE_SUM) \
+	X(real, "real_ns", MERGE_SUM) \
+	X(judged_pauses, "cpu_judged_pauses", MERGE_SUM) \
+	X(judged_time, "cpu_judged_ns", MERGE_SUM) \
+	X(judged_cpu, "cpu_judged_used_ns", MERGE_SUM) \
+	X(judged_cpu_due, "cpu_judged_due_ns", MERGE_SUM) \
+	X(workers_min, "workers_min", MERGE_MIN) \
+	X(workers_max, "workers_max", MERGE_MAX) \
+	X(threshold_min, "tenuring_threshold_min", MERGE_MIN) \
+	X(threshold_max, "tenuring_threshold_max", MERGE_MAX) \
+	X(age_tables, "age_tables", MERGE_SUM)
+extern const struct member totals_members[];
+
+enum distribution {
+	D_OUTSIDE_WINDOW,
+	D_YOUNG,
+	D_MIXED,
+	D_CYCLE,
+	D_DEGENERATED,
+	D_FULL,
+	D_SAFEPOINTS,
+	D_STALLS,
+	DISTRIBUTION_COUNT
+};
+enum table { T_CAUSES, T_PAUSE_PHASES, T_CONCURRENT, T_OPERATIONS, T_STALLS, TABLE_COUNT };
+enum worst_list { W_PAUSES, W_REACH, W_SAFEPOINTS, W_STALLS, WORST_LIST_COUNT };
+
+struct totals {
+	TOTALS(DECLARE_MEMBER)
+	struct histogram histograms[DISTRIBUTION_COUNT];
+	struct tally tables[TABLE_COUNT];
+	struct worst worst[WORST_LIST_COUNT];
+	struct occurrences *marked[MARK_COUNT]; /* NULL where there was none */
+	int64_t age_bytes[EVENT_AGES];          /* summed over `age_tables` tables */
+	struct series series;
+	struct trend live;
+	struct stop_windows pause_windows;
+	struct occupancy occupancy;
+	/* The first events with sizes. Their allocation and live set depend on what came before, so
+	 * they are added only when these totals are appended to others. */
+	struct event *deferred;
+	size_t deferred_count;
+	bool defers;
+	struct event_snapshot *first_full; /* if the first full collection was futile; else NULL */
+	struct names threads;
+};
+
+void totals_start(struct totals *totals, size_t series_points);
+/* Says, before any event is added, that nothing earlier will be joined: nothing is deferred. */
+void totals_fold_at_once(struct totals *totals);
+/* The same, for a log that begins with its JVM and so with an empty heap. */
+void totals_begin_with_jvm(struct totals *totals);
+/* The empty heap dates from this instant, once the JVM's clock is known. */
+void totals_date_empty_heap(struct totals *totals, int64_t at);
+void totals_copy(struct totals *copy, const struct totals *totals);
+/* Moves what there is into new memory, and starts afresh. */
+struct totals *totals_split(struct totals *totals);
+void totals_free(struct totals *totals);
+/* Frees what totals_split gave, if anything, and sets the pointer to NULL. */
+void totals_discard(struct totals **part);
+
+/* Fills in the event's allocation and live set. One outside the window only serves those that
+ * follow. */
+void totals_add_event(struct totals *totals, struct event *event,
+                      const struct collector_info *collector);
+/* For the incident view, which compares the window with the pauses outside it. */
+void totals_add_pause_outside(struct totals *totals, int64_t duration_ns);
+/* Extends the span. Each instant comes with the origin that dates it, which may be unknown. */
+void totals_cover(struct totals *totals, int64_t from, int64_t from_origin, int64_t to,
+                  int64_t to_origin);
+/* Moves the span, which stands whatever a join makes of the events. */
+void totals_take_span(struct totals *totals, struct totals *from);
+struct losses {
+	int64_t missing_ids, records, unread_lines, in_window; /* any may be unknown */
+};
+void totals_add_losses(struct totals *totals, struct losses losses);
+/* Takes away the mark of a pause that the log ends inside. False if there is none. */
+bool totals_take_unfinished(struct totals *totals);
+/* Where it turns out that the log cannot tell other safepoints from pauses. */
+void totals_forget_other_safepoints(struct totals *totals);
+struct shift_by {
+	int64_t lines, date_ns;
+};
+void totals_shift(struct totals *totals, struct shift_by by);
+void totals_sort_tables(struct totals *totals);
+
+/* Adds those of the stretch that follows directly. */
+void totals_append(struct totals *totals, const struct totals *later,
+                   const struct collector_info *collector);
+/* Notes that lines are missing before what is appended next. The time until `resumes` is left out
+ * of the span, unless it counts as quiet. */
+void totals_leave_gap(struct totals *totals, int64_t resumes, bool counts_as_quiet);
+/* Adds a whole run to a sum of runs. */
+void totals_add_run(struct totals *sum, const struct totals *run, bool shows_pauses);
+
+/* For the other files of this module, and for restoring saved totals. */
+void totals_follow_heap(struct totals *totals, struct event *event,
+                        const struct collector_info *collector);
+void totals_add_occurrences(struct totals *totals, enum mark mark, const struct occurrences *more);
+void totals_defer(struct totals *totals, const struct event *event);
+
+int64_t totals_pause_count(const struct totals *totals);
+int64_t totals_pause_time(const struct totals *totals);
+/* The pauses of all kinds. The caller frees the histogram. */
+struct histogram totals_all_pauses(const struct totals *totals);
+/* The mean size of the survivors of one age; unknown if none were logged. */
+int64_t totals_mean_age_bytes(const struct totals *totals, int age);
+
+static inline enum distribution distribution_of(enum kind kind)
+{
+	static const uint8_t table[KIND_COUNT] = { [KIND_YOUNG] = D_YOUNG,
+		                                       [KIND_MIXED] = D_MIXED,
+		                                       [KIND_CYCLE] = D_CYCLE,
+		                                       [KIND_DEGENERATED] = D_DEGENERATED,
+		                                       [KIND_FULL] = D_FULL };
+	return table[kind];
+}
+
+static inline const struct histogram *totals_pauses(const struct totals *totals, enum kind kind)
+{
+	return &totals->histograms[distribution_of(kind)];
+}
+
+static inline int64_t totals_mark_count(const struct totals *totals, enum mark mark)
+{
+	return totals->marked[mark] ? totals->marked[mark]->count : 0;
+}
+#endif

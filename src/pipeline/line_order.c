@@ -1,0 +1,106 @@
+#include "pipeline/line_order.h"
+
+/* Threads that race to log are seldom further out of order than this. */
+#define USUAL_DISORDER_NS (5 * MILLISECOND)
+enum { MOST_WAITING_BYTES = 1 << 16 };
+/* Each cut costs memory until the log has been read, and a bursty log has many long silences. */
+enum { MOST_CUTS = 24, COLLECTIONS_BEFORE_A_CUT = 4 };
+
+static void pass_on(struct line_order *order, size_t break_offset)
+{
+	struct kept_lines *lines = &order->waiting;
+	EACH_KEPT_LINE (line, lines) {
+		if (line == kept_line_at(lines, break_offset)) {
+			assembler_restart(order->assembler, BEGINS_MIDWAY);
+		}
+		assembler_take_kept(order->assembler, order->lexer, line, false);
+	}
+	lines->bytes.length = 0;
+}
+
+void line_order_flush(struct line_order *order)
+{
+	pass_on(order, SIZE_MAX);
+}
+
+static void add_waiting(struct line_order *order, const struct line *line,
+                        const struct lexed *lexed, int64_t at)
+{
+	if (!order->waiting.bytes.length) {
+		order->last_at = order->assembler->tracker.clock.latest[ORDER_LOOSE];
+		order->unstamped_from = order->break_offset = 0;
+		order->break_step = UNKNOWN;
+	}
+	kept_lines_add(&order->waiting, line_to_keep(line, lexed), line->text);
+	if (known(at)) {
+		int64_t step = value_max(value_minus(at, order->last_at), value_minus(order->last_at, at));
+		if (step > order->break_step) {
+			order->break_step = step;
+			order->break_offset = order->unstamped_from;
+		}
+		order->last_at = at;
+		order->unstamped_from = order->waiting.bytes.length;
+	}
+}
+
+/* Without GC ids or rotation lines, only its length shows that a silence may be a missing piece. */
+static bool is_suspect_silence(struct line_order *order, const struct lexed *lexed, int64_t at)
+{
+	const struct continuity *log = &order->assembler->tracker.run->continuity;
+	order->usual_silence = value_max(order->usual_silence, log->longest_silence);
+	bool is_suspect = order->collections >= COLLECTIONS_BEFORE_A_CUT && order->cuts < MOST_CUTS &&
+	                  value_minus(at, log->end) / 2 > order->usual_silence &&
+	                  !known(log->closed_time);
+	order->collections += order->collections < COLLECTIONS_BEFORE_A_CUT && lexed->token_count > 1 &&
+	                      lexed->tokens[1].role == ROLE_PAUSE_START;
+	return is_suspect;
+}
+
+void line_order_take(struct line_order *order, const struct line *line, const struct lexed *lexed)
+{
+	struct assembler *assembler = order->assembler;
+	const struct tracker *tracker = &assembler->tracker;
+	int64_t latest = tracker->clock.latest[ORDER_LOOSE];
+	bool is_waiting = order->waiting.bytes.length;
+	bool is_unified = lexed->dialect == DIALECT_UNIFIED;
+	if (!known(latest) || line->torn) {
+		line_order_flush(order);
+		assembler_take(assembler, line, lexed);
+		return;
+	}
+	struct glance glance = assembler_glance(assembler, line, lexed);
+	int64_t at = glance.at;
+	int64_t step = value_minus(at, latest);
+	bool in_doubt = is_waiting && (is_unified || glance.is_orphan);
+	if (known(step)) {
+		bool needs_id = is_unified && !lexed->has_id && tracker->ids.anchored;
+		in_doubt =
+		    step < -USUAL_DISORDER_NS || (needs_id && (is_waiting || step > USUAL_DISORDER_NS));
+	} else if (glance.is_orphan) {
+		in_doubt = true;
+	}
+	bool is_banner = is_unified && lexed->token_count > 1 && lexed->tokens[1].role == ROLE_BANNER;
+	bool breaks = (in_doubt || is_waiting) && known(step) &&
+	              (is_banner || assembler_would_break(assembler, lexed, &glance));
+	bool cuts = order->cuts_at_silences && !is_unified && known(step) && !breaks &&
+	            is_suspect_silence(order, lexed, at);
+	if (cuts) {
+		order->cuts++;
+		assembler_cut(assembler);
+	}
+	if (!is_waiting && (!in_doubt || breaks || is_banner)) {
+		assembler_take(assembler, line, lexed);
+		return;
+	}
+	add_waiting(order, line, lexed, at);
+	if (breaks) {
+		pass_on(order, order->break_offset);
+	} else if (!in_doubt || is_banner || order->waiting.bytes.length > MOST_WAITING_BYTES) {
+		line_order_flush(order);
+	}
+}
+
+void line_order_free(struct line_order *order)
+{
+	kept_lines_free(&order->waiting);
+}

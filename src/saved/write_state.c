@@ -1,0 +1,288 @@
+/* What a report holds for gcsift's own use: the state from which a run can be restored and joined.
+ */
+#include "base/embedded.h"
+#include "base/memory.h"
+#include "saved/keys.h"
+
+/* A large one becomes a string: jq and JavaScript would round nanoseconds since 1970. */
+static json_t *exact(int64_t value)
+{
+	if (!known(value)) {
+		return json_null();
+	}
+	return value_near(value, 0, INT64_C(1) << 53)
+	           ? json_integer(value)
+	           : json_sprintf("%" JSON_INTEGER_FORMAT, (json_int_t)value);
+}
+
+static void set_known(json_t *object, const char *key, int64_t value)
+{
+	if (known(value)) {
+		json_object_set_new(object, key, exact(value));
+	}
+}
+
+static void set_members(json_t *object, const void *record, const struct member *member)
+{
+	for (; member->key; member++) {
+		set_known(object, member->key, member_value(record, member));
+	}
+}
+
+static json_t *histogram_to_json(const struct histogram *histogram)
+{
+	struct ranking ranking = histogram_rank(histogram);
+	json_t *buckets = json_array();
+	for (size_t i = 0; i < ranking.count; i++) {
+		json_array_append_new(buckets, json_integer(ranking.buckets[i].upper_ns));
+		json_array_append_new(buckets, json_integer(ranking.buckets[i].count));
+	}
+	free(ranking.buckets);
+	return json_pack("{s:I s:I s:I s:I s:o}", "count", (json_int_t)histogram->count, "total_ns",
+	                 (json_int_t)histogram->total_ns, "min_ns", (json_int_t)histogram->min_ns,
+	                 "max_ns", (json_int_t)histogram->max_ns, "buckets", buckets);
+}
+
+static json_t *series_to_json(const struct series *series)
+{
+	json_t *columns = json_object();
+	for (size_t column = 0; column < STEP_VALUE_COUNT; column++) {
+		bool any = false;
+		for (size_t i = 0; i < series->count; i++) {
+			any |= known(series->points[i].value[column]);
+		}
+		json_t *values = any ? json_array() : NULL;
+		for (size_t i = 0; any && i < series->count; i++) {
+			json_array_append_new(values, exact(series->points[i].value[column]));
+		}
+		json_object_set_new(columns, step_fields[column].name, values);
+	}
+	return json_pack("{s:I s:o}", "width_ns", (json_int_t)series->width_ns, "columns", columns);
+}
+
+static json_t *occurrences_to_json(const struct totals *totals)
+{
+	json_t *object = json_object();
+	for (size_t mark = 0; mark < MARK_COUNT; mark++) {
+		const struct occurrences *seen = totals->marked[mark];
+		if (seen) {
+			json_object_set_new(object, marks[mark].name,
+			                    json_pack("{s:I s:o s:o}", "count", (json_int_t)seen->count,
+			                              "total_ns", exact(seen->total_ns), "worst",
+			                              saved_snapshot(&seen->worst)));
+		}
+	}
+	return object;
+}
+
+static json_t *stops_to_json(const struct stop_list *list)
+{
+	enum { LONGEST_NUMBER = 13 };
+	char *text = memory_resize(NULL, list->count + 1, 2 * LONGEST_NUMBER);
+	char *out = text;
+	for (size_t i = 0; i < 2 * list->count; i++) {
+		const struct stop *stop = &list->stops[i / 2];
+		uint64_t number = i % 2 ? (uint64_t)stop->length
+		                        : (uint64_t)stop->start - (i ? (uint64_t)stop[-1].start : 0);
+		for (; number >= 32; number >>= 5) {
+			*out++ = saved_stop_alphabet[32 + number % 32];
+		}
+		*out++ = saved_stop_alphabet[number];
+	}
+	json_t *string = json_stringn_nocheck(text, (size_t)(out - text));
+	free(text);
+	return string;
+}
+
+static json_t *chain_to_json(struct stop_chain chain)
+{
+	return json_pack("[o o o]", exact(chain.start), exact(chain.end), exact(chain.length));
+}
+
+static json_t *windows_to_json(const struct stop_windows *original)
+{
+	struct stop_windows windows;
+	stop_windows_copy(&windows, original);
+	stop_windows_compact(&windows);
+	json_t *object = json_pack(
+	    "{s:[o o o] s:o s:o s:b s:I s:o s:o}", "most", exact(windows.most[0]),
+	    exact(windows.most[1]), exact(windows.most[2]), "first_chain",
+	    chain_to_json(windows.first_chain), "last_chain", chain_to_json(windows.last_chain),
+	    "is_split", windows.is_split, "measured", (json_int_t)windows.measured, "first",
+	    stops_to_json(&windows.first), "recent", stops_to_json(&windows.recent));
+	stop_windows_free(&windows);
+	return object;
+}
+
+static json_t *event_to_json(const struct event *event)
+{
+	json_t *hints = json_array();
+	for (size_t hint = 0; hint < HINT_COUNT; hint++) {
+		if (event->meaning.hints >> hint & 1) {
+			json_array_append_new(hints, json_string(hint_names[hint]));
+		}
+	}
+	json_t *object = json_pack(
+	    "{s:s* s:s* s:o s:s* s:s* s:s* s:I s:b}", "type", event_type_names[event->type], "kind",
+	    kinds[event->meaning.kind].name, "hints", hints, "name", name_text(event->name), "cause",
+	    name_text(event->cause), "file", name_text(event->file), "line", (json_int_t)event->line,
+	    "outside_window", event->is_outside_window);
+	for (const struct saved_field *saved = saved_event_fields; saved->key; saved++) {
+		set_known(object, saved->key, event->value[saved->field]);
+	}
+	return object;
+}
+
+/* What only totals that may yet be joined need. */
+static void add_open_ends(json_t *state, const struct totals *totals)
+{
+	json_t *deferred = json_array();
+	for (size_t i = 0; i < totals->deferred_count; i++) {
+		json_array_append_new(deferred, event_to_json(&totals->deferred[i]));
+	}
+	json_object_set_new(state, "deferred", deferred);
+	json_object_set_new(state, "defers", json_boolean(totals->defers));
+	json_object_set_new(state, "pause_windows", windows_to_json(&totals->pause_windows));
+	if (totals->first_full) {
+		json_object_set_new(state, "first_full", saved_snapshot(totals->first_full));
+	}
+}
+
+/* Adds "histograms" and "state", and returns the state. */
+static json_t *add_totals(json_t *object, const struct totals *totals)
+{
+	json_t *histograms = json_object();
+	for (size_t i = 0; i < DISTRIBUTION_COUNT; i++) {
+		if (totals->histograms[i].count) {
+			json_object_set_new(histograms, saved_histogram_keys[i],
+			                    histogram_to_json(&totals->histograms[i]));
+		}
+	}
+	json_t *values = json_object();
+	int64_t most[STOP_WINDOWS];
+	set_members(values, totals, totals_members);
+	set_members(values, &totals->occupancy, occupancy_members);
+	set_known(values, "longest_stop_ns", totals->pause_windows.longest_chain);
+	stop_windows_measure(&totals->pause_windows, most);
+	for (size_t i = 0; i < STOP_WINDOWS; i++) {
+		set_known(values, saved_window_keys[i], most[i]);
+	}
+	json_t *ages = json_array();
+	for (size_t age = 0; age < EVENT_AGES && totals->age_tables > 0; age++) {
+		json_array_append_new(ages, exact(totals->age_bytes[age]));
+	}
+	json_t *live = json_array();
+	for (size_t i = 0; i < totals->live.count; i++) {
+		json_array_append_new(live, exact(totals->live.points[i].at));
+		json_array_append_new(live, exact(totals->live.points[i].bytes));
+		json_array_append_new(live, json_integer(totals->live.points[i].exact));
+	}
+	set_known(values, "live_set_width_ns",
+	          totals->live.width_ns > 1 ? totals->live.width_ns : UNKNOWN);
+	json_t *state = json_pack("{s:o s:o s:o s:o s:o}", "values", values, "incidents",
+	                          occurrences_to_json(totals), "age_bytes", ages, "live_set", live,
+	                          "series", series_to_json(&totals->series));
+	json_object_set_new(object, "histograms", histograms);
+	json_object_set_new(object, "state", state);
+	return state;
+}
+
+static json_t *part_to_json(struct totals *part)
+{
+	if (!part) {
+		return NULL;
+	}
+	json_t *object = json_object();
+	totals_sort_tables(part);
+	saved_add_tables(object, part);
+	add_open_ends(add_totals(object, part), part);
+	return object;
+}
+
+static bool holds_word(const struct kept_lines *lines, const char *word)
+{
+	EACH_KEPT_LINE (line, lines) {
+		if (line->has_rule && strstr(kept_line_text(line).text, word)) {
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool is_the_jvms_word(const struct edges *edges, struct span word)
+{
+	char *text = text_copy(word);
+	bool found = holds_word(&edges->head, text) || holds_word(&edges->tail, text);
+	for (const struct embedded_file *file = embedded_grammars; file->name && !found; file++) {
+		found = strstr((const char *)file->bytes, text) != NULL;
+	}
+	free(text);
+	return found;
+}
+
+/* A line that no rule has read may be the application's, which has no place in a report. With other
+ * words than the JVM's, it is left out; or if it has sizes or a duration, they are. NULL for none.
+ */
+static char *text_to_save(const struct edges *edges, const struct kept_line *line)
+{
+	char *text = text_printable(kept_line_text(line));
+	bool has_figures = strstr(text, "->") || strstr(text, "secs]");
+	for (char *at = text; !line->has_rule && *at; at += *at != '\0') {
+		char *word = at;
+		while (is_letter(*at) || (signed char)*at < 0) {
+			at++;
+		}
+		if (at > word && !is_the_jvms_word(edges, span_between(word, at))) {
+			if (!has_figures) {
+				free(text);
+				return NULL;
+			}
+			memset(word, 'x', (size_t)(at - word));
+		}
+	}
+	return text;
+}
+
+static json_t *lines_to_json(const struct edges *edges, const struct kept_lines *lines)
+{
+	json_t *array = json_array();
+	EACH_KEPT_LINE (line, lines) {
+		char *text = text_to_save(edges, line);
+		if (text) {
+			json_t *object =
+			    json_pack("{s:s* s:I s:s s:b}", "file", name_text(line->file), "line",
+			              (json_int_t)line->number, "text", text, "has_rule", line->has_rule);
+			if (known(line->wrapper_date.utc_ns)) {
+				set_known(object, "time", line->wrapper_date.utc_ns);
+				set_known(object, "zone", line->wrapper_date.zone_ns);
+			}
+			json_array_append_new(array, object);
+			free(text);
+		}
+	}
+	return array;
+}
+
+void saved_add_state(json_t *object, const struct run *run)
+{
+	const struct edges *edges = run->edges;
+	json_t *state = add_totals(object, &run->totals);
+	json_t *values = json_object_get(state, "values");
+	set_known(values, "collector", run->settings.collector);
+	set_members(values, &run->settings, settings_members);
+	set_members(values, &run->continuity, continuity_members);
+	if (!edges || !edges->inner) {
+		add_open_ends(state, &run->totals);
+	}
+	if (edges) {
+		json_object_set_new(
+		    state, "edges",
+		    json_pack(
+		        "{s:o s:o s:o s:o s:i s:b s:o* s:o* s:o*}", "head",
+		        lines_to_json(edges, &edges->head), "tail", lines_to_json(edges, &edges->tail),
+		        "first_line", lines_to_json(edges, &edges->first_line), "torn_line",
+		        lines_to_json(edges, &edges->torn_line), "head_weight", edges->head_weight,
+		        "holds_pause", edges->holds_pause, "opening", part_to_json(edges->opening), "inner",
+		        part_to_json(edges->inner), "closing", part_to_json(edges->closing)));
+	}
+}

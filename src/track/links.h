@@ -1,0 +1,16 @@
+/* Tells from their ids and clocks whether two stretches of log belong together. */
+#ifndef LINKS_H
+#define LINKS_H
+#include "model/run.h"
+
+enum link { LINK_NONE, LINK_ACROSS_GAP, LINK_DIRECT };
+
+/* Whether `later` carries on where `earlier` stops. `read_in_order`: it also came after it. */
+enum link link_between(const struct run *earlier, const struct run *later, bool read_in_order);
+/* True if the dates show that both are parts of one JVM's life, in whatever order. */
+bool link_same_start(const struct run *a, const struct run *b);
+/* True if a JDK 8 file's opening line follows from the closing line of the one before. */
+bool link_rotation_follows(const struct run *earlier, int64_t opened_time, int64_t opened_number);
+/* From the last GC id of `a` to the first of `b`; unknown if either has none. */
+int64_t link_id_step(const struct run *a, const struct run *b);
+#endif
