@@ -1,4 +1,5 @@
 library_sources += files(
+  'choice.c',
   'date.c',
   'failure.c',
   'map.c',

@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <unistd.h>
 
+#include "base/choice.h"
 #include "base/date.h"
 #include "base/memory.h"
 #include "saved/saved.h"
@@ -72,25 +73,6 @@ struct parser {
 	const char *format;
 };
 
-/* The index of `word` among those choices that have their bit in `allowed`. */
-static unsigned choose(const char *word, const char *const *choices, size_t count, unsigned allowed,
-                       struct failure *failure)
-{
-	size_t index = text_index(choices, count, word);
-	if (index < count && allowed >> index & 1) {
-		return (unsigned)index;
-	}
-	struct buffer list = { 0 };
-	for (size_t i = 0; i < count; i++) {
-		if (choices[i] && allowed >> i & 1) {
-			buffer_format(&list, "%s%s", list.length ? ", " : "", choices[i]);
-		}
-	}
-	fail(failure, "\"%s\" is not one of %s", word, list.text);
-	free(list.text);
-	return 0;
-}
-
 static void parse_duration(const char *text, int64_t least, int64_t *ns, struct failure *failure)
 {
 	double value = 0;
@@ -130,7 +112,7 @@ static void parse_types(unsigned *types, const char *text, struct failure *failu
 {
 	do {
 		char *type = text_copy((struct span){ text, strcspn(text, ", ") });
-		*types |= 1U << choose(type, event_type_names, EVENT_TYPE_COUNT, ~0U, failure);
+		*types |= 1U << choose(NULL, type, event_type_names, EVENT_ROW_TYPES, failure);
 		text += strlen(type);
 		text += strspn(text, ", ");
 		free(type);
@@ -189,7 +171,7 @@ static void take_option(struct parser *parser, enum option_id id, const char *va
 	} else if (id == OPTION_TOLERANCE || id == OPTION_FLOOR) {
 		tolerances_set(&options->tolerances, value, id == OPTION_FLOOR, failure);
 	} else if (id == OPTION_FAIL_ON) {
-		options->fail_on = choose(value, severity_names, SEVERITY_COUNT, ~0U, failure);
+		options->fail_on = choose(NULL, value, severity_names, SEVERITY_COUNT, failure);
 	}
 	if (failure->failed) {
 		failure_locate(failure, "--%s", long_options[id].name);
@@ -245,8 +227,11 @@ static void choose_command_and_format(struct parser *parser)
 		options->format = FORMAT_JSON;
 	}
 	if (parser->format) {
-		options->format = choose(parser->format, format_names, FORMAT_COUNT,
-		                         formats_of[options->command], parser->failure);
+		const char *offered[FORMAT_COUNT] = { 0 };
+		for (size_t i = 0; i < FORMAT_COUNT; i++) {
+			offered[i] = formats_of[options->command] >> i & 1 ? format_names[i] : NULL;
+		}
+		options->format = choose(NULL, parser->format, offered, FORMAT_COUNT, parser->failure);
 	}
 	if (parser->failure->failed) {
 		failure_locate(parser->failure, "%s --format", command_names[options->command]);

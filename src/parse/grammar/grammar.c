@@ -1,5 +1,6 @@
 #include "parse/grammar/grammar.h"
 
+#include "base/choice.h"
 #include "base/embedded.h"
 #include "base/memory.h"
 
@@ -11,25 +12,6 @@ static const bool needs_id[RULE_ROLE_COUNT] = { ID_ROLES(X) };
 #undef X
 static const char *const dialect_names[] = { "unified", "legacy", "openj9" };
 const char *const text_role_names[TEXT_ROLES] = { "name", "cause", "qualifier", "thread" };
-
-/* The index of `word`; 0 if it is NULL. */
-static unsigned choose(const char *what, const char *word, const char *const *choices, size_t count,
-                       struct failure *failure)
-{
-	size_t index = word ? text_index(choices, count, word) : 0;
-	if (index == count) {
-		struct buffer list = { 0 };
-		for (size_t i = 0; i < count; i++) {
-			if (choices[i]) {
-				buffer_format(&list, " %s", choices[i]);
-			}
-		}
-		fail(failure, "unknown %s \"%s\"; use one of:%s", what, word, list.text);
-		free(list.text);
-		return 0;
-	}
-	return (unsigned)index;
-}
 
 static unsigned choose_bits(const char *what, const json_t *words, const char *const *choices,
                             size_t count, struct failure *failure)
