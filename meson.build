@@ -9,6 +9,8 @@ project(
 compiler = meson.get_compiler('c')
 add_project_arguments(
   '-D_XOPEN_SOURCE=700',
+  # For timegm, which is standard only from C23.
+  '-D_DEFAULT_SOURCE',
   '-DGCSIFT_VERSION="@0@"'.format(meson.project_version()),
   compiler.get_supported_arguments(
     '-Wconversion',

@@ -3,6 +3,9 @@
 #include <stdio.h>
 #include <time.h>
 
+/* Nanoseconds since 1970 hold these years, with room to add a zone or an uptime. */
+enum { FIRST_YEAR = 1970, LAST_YEAR = 2099 };
+
 /* In `form`, 0 stands for any digit. */
 static bool has_form(const char *at, const char *end, const char *form)
 {
@@ -55,23 +58,19 @@ static int two_digits(const char *at)
 
 static int64_t minute_of(const char *at)
 {
-	static const int days_before[] = { 0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365 };
 	int year = two_digits(at) * 100 + two_digits(at + 2);
-	int month = two_digits(at + 5);
-	int day = two_digits(at + 8);
-	int hour = two_digits(at + 11);
-	int minute = two_digits(at + 14);
-	/* Every fourth of these years is a leap year. */
-	if (year < 1970 || year > 2099 || month < 1 || month > 12 || hour > 23 || minute > 59) {
-		return UNKNOWN;
-	}
-	bool leap = year % 4 == 0;
-	if (day < 1 || day > days_before[month] - days_before[month - 1] + (leap && month == 2)) {
-		return UNKNOWN;
-	}
-	int days = (year - 1970) * 365 + (year - 1969) / 4 + days_before[month - 1] +
-	           (leap && month > 2) + day - 1;
-	return days * DAY + hour * HOUR + minute * MINUTE;
+	const struct tm written = { .tm_year = year - 1900,
+		                        .tm_mon = two_digits(at + 5) - 1,
+		                        .tm_mday = two_digits(at + 8),
+		                        .tm_hour = two_digits(at + 11),
+		                        .tm_min = two_digits(at + 14) };
+	/* timegm carries a field that is out of range into the next, so such a date comes back changed.
+	 */
+	struct tm carried = written;
+	time_t seconds = timegm(&carried);
+	bool exists = carried.tm_mon == written.tm_mon && carried.tm_mday == written.tm_mday &&
+	              carried.tm_hour == written.tm_hour && carried.tm_min == written.tm_min;
+	return exists && year >= FIRST_YEAR && year <= LAST_YEAR ? seconds * SECOND : UNKNOWN;
 }
 
 struct date date_read(const char *at, struct date_layout layout, struct date_memo *memo)

@@ -47,7 +47,22 @@ static void dates_read_back_as_the_c_library_writes_them(void **state)
 		assert_int_equal(utc_of(date_iso(time).text), time);
 	}
 	assert_int_equal(utc_of("2026-05-01T12:00:00.5+0200"), utc_of("2026-05-01T06:30:00.500-03:30"));
-	assert_false(known(utc_of("2026-02-29T00:00:00Z")));
+}
+
+static void impossible_dates_are_unknown(void **state)
+{
+	(void)state;
+	static const char *const impossible[] = {
+		"2026-02-29T00:00", "2026-04-31T00:00", "2026-05-00T00:00", "2026-00-10T00:00",
+		"2026-13-01T00:00", "2026-05-01T24:00", "2026-05-01T10:60", "1969-12-31T23:59",
+		"2100-01-01T00:00", "9999-99-99T99:99",
+	};
+	for (size_t i = 0; i < COUNT_OF(impossible); i++) {
+		assert_false(known(utc_of(impossible[i])));
+	}
+	assert_int_equal(utc_of("1970-01-01T00:00"), 0);
+	assert_int_equal(utc_of("2028-02-29T23:59") + MINUTE, utc_of("2028-03-01T00:00"));
+	assert_int_equal(utc_of("2099-12-31T23:59"), INT64_C(4102444740) * SECOND);
 }
 
 static void printable_text_has_no_control_characters(void **state)
@@ -83,6 +98,7 @@ int main(void)
 		cmocka_unit_test(quantities_print_with_three_digits),
 		cmocka_unit_test(typed_quantities_need_their_unit),
 		cmocka_unit_test(dates_read_back_as_the_c_library_writes_them),
+		cmocka_unit_test(impossible_dates_are_unknown),
 		cmocka_unit_test(printable_text_has_no_control_characters),
 		cmocka_unit_test(arithmetic_keeps_unknown_apart_and_never_wraps),
 	};
