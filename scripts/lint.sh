@@ -8,9 +8,9 @@ find src tests -name '*.c' -print0 | xargs -0 -n 8 -P "$(nproc)" clang-tidy --qu
 	{ grep -v 'warnings generated' "$1/tidy.log"; exit 1; }
 flake8 --max-line-length 100 bench tests
 mypy --strict --cache-dir "$1/mypy" bench
-shellcheck scripts/*.sh completions/gcsift.bash .ci/run
-zsh -n completions/gcsift.zsh
-fish --no-execute completions/gcsift.fish
+shellcheck scripts/*.sh "$1/completions/gcsift" .ci/run
+zsh -n "$1/completions/_gcsift"
+fish --no-execute "$1/completions/gcsift.fish"
 NODE_PATH=/usr/share/nodejs eslint --format unix src/report/html/page.js
 tsc --noEmit --allowJs --checkJs --strict --target es2019 --typeRoots /nonexistent src/report/html/page.js
 javac -Xlint:all -Werror -d "$1/java" bench/Churn.java

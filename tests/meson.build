@@ -28,6 +28,7 @@ endif
 foreach suite, names : {
   'cli': [
     'check',
+    'completions',
     'findings',
     'follow',
     'golden',

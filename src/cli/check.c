@@ -86,18 +86,12 @@ static bool gather_budgets(struct budgets *budgets, const struct options *option
 static void write_verdicts(const struct invocation *invocation, const struct verdicts *verdicts,
                            const struct summary *summary)
 {
-	static void (*const writers[FORMAT_COUNT])(const struct verdicts *, const struct summary *,
-	                                           struct style, FILE *) = {
-		[FORMAT_TEXT] = check_write_text,
-		[FORMAT_JSON] = check_write_json,
-		[FORMAT_MARKDOWN] = check_write_markdown,
-	};
 	const struct options *options = invocation->options;
 	struct output output;
 	if (output_open(&output, options->output, false, invocation->failure)) {
-		writers[options->format](verdicts, summary,
-		                         (struct style){ .colour = output_has_colour(&output) },
-		                         output.stream);
+		options->format->write_verdicts(verdicts, summary,
+		                                (struct style){ .colour = output_has_colour(&output) },
+		                                output.stream);
 	}
 	if (output_close(&output, invocation->failure) && options->junit) {
 		if (output_open(&output, options->junit, false, invocation->failure)) {
@@ -110,8 +104,12 @@ static void write_verdicts(const struct invocation *invocation, const struct ver
 static enum status judge(const struct invocation *invocation, const struct budgets *budgets,
                          const struct summary *baseline, const struct summary *candidate)
 {
-	static const enum status statuses[VERDICT_COUNT] = { STATUS_CANNOT_TELL, STATUS_DONE,
-		                                                 STATUS_CANNOT_TELL, STATUS_CHECK_FAILED };
+	static const enum status statuses[VERDICT_COUNT] = {
+		[VERDICT_SKIPPED] = STATUS_CANNOT_TELL,
+		[VERDICT_PASS] = STATUS_DONE,
+		[VERDICT_UNKNOWN] = STATUS_CANNOT_TELL,
+		[VERDICT_FAIL] = STATUS_CHECK_FAILED,
+	};
 	const struct options *options = invocation->options;
 	struct verdicts verdicts = { 0 };
 	if (baseline) {

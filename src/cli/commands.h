@@ -5,8 +5,6 @@
 #include "cli/output.h"
 #include "pipeline/load.h"
 
-enum status { STATUS_DONE, STATUS_CHECK_FAILED, STATUS_ERROR, STATUS_CANNOT_TELL };
-
 struct invocation {
 	const struct options *options;
 	const struct grammar *grammar;

@@ -1,20 +1,14 @@
 #include "base/memory.h"
 #include "cli/commands.h"
-#include "report/render.h"
 
 static void write_comparison(const struct invocation *invocation, const struct summary *sides)
 {
-	static void (*const writers[FORMAT_COUNT])(const struct comparison *, FILE *) = {
-		[FORMAT_TEXT] = comparison_write_text,
-		[FORMAT_JSON] = comparison_write_json,
-		[FORMAT_MARKDOWN] = comparison_write_markdown,
-	};
 	const struct options *options = invocation->options;
 	struct comparison comparison;
 	struct output output;
 	comparison_build(&comparison, sides, options->inputs.items, options->inputs.count);
 	if (output_open(&output, options->output, false, invocation->failure)) {
-		writers[options->format](&comparison, output.stream);
+		options->format->write_comparison(&comparison, output.stream);
 	}
 	output_close(&output, invocation->failure);
 	comparison_free(&comparison);

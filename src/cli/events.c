@@ -18,7 +18,7 @@ static void write_event(void *context, const struct run *run, const struct event
 	    event->value[F_DURATION] < options->min_duration_ns) {
 		return;
 	}
-	if (options->format != FORMAT_TEXT) {
+	if (!options->format->is_text) {
 		event_rows_write(&listing->table, run, event);
 	} else {
 		if (!listing->has_heading) {
@@ -51,8 +51,7 @@ enum status command_events(const struct invocation *invocation)
 	struct input_set set;
 	if (input_set_open(&set, invocation, options->inputs) &&
 	    output_open(&listing.output, options->output, options->follow, failure)) {
-		event_rows_open(&listing.table, options->format == FORMAT_CSV ? ROWS_CSV : ROWS_NDJSON,
-		                listing.output.stream);
+		event_rows_open(&listing.table, options->format->rows, listing.output.stream);
 		set.reading.recording.sink = (struct sink){
 			.context = &listing, .event = write_event, .tick = flush, .failure = failure
 		};

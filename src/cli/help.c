@@ -1,18 +1,23 @@
-#include "cli/options.h"
+#include "cli/help.h"
 
-const char help_text[] =
+#include <stdlib.h>
+
+#include "base/choice.h"
+#include "cli/option_table.h"
+
+enum { LINE_WIDTH = 80, TEXT_COLUMN = 28 };
+
+static const char introduction[] =
     "gcsift reads JVM garbage-collection logs, and says how long the application\n"
     "was stopped, why, and whether that got worse.\n"
     "\n"
-    "Usage:\n"
-    "  gcsift [report] [INPUT...]  --format text|json|markdown|html|prometheus\n"
-    "  gcsift events   [INPUT...]  --format ndjson|csv|text\n"
-    "  gcsift timeline [INPUT...]  --format text|json|ndjson|csv|openmetrics\n"
-    "  gcsift check    [INPUT...]  --format text|json|markdown\n"
-    "  gcsift compare  INPUT INPUT...  --format text|json|markdown\n"
+    "Usage: gcsift [COMMAND] [OPTION...] [INPUT...]\n";
+
+static const char terms_and_examples[] =
     "\n"
     "An INPUT is a log, a folder, an archive, a saved JSON report, or - (the\n"
-    "default) for standard input. The first format listed is the default.\n"
+    "default) for standard input. The first format listed is the default. A TIME\n"
+    "is 2026-05-01T02:47:10, 02:47:10, +90s (uptime) or 10m (before now).\n"
     "\n"
     "Examples:\n"
     "  cat gc.log | gcsift\n"
@@ -21,35 +26,109 @@ const char help_text[] =
     "  gcsift --format html -o report.html gc.log*\n"
     "  gcsift events --type pause --min-duration 100ms gc.log\n"
     "  gcsift check --require 'pauses.p99<50ms' --baseline main/ pr/\n"
-    "\n"
-    "For every command:\n"
-    "  --json                   the same as --format json\n"
-    "  -o, --output FILE        write FILE whole, then rename it into place\n"
-    "  --since T, --until T     T is 2026-05-01T02:47:10, 02:47:10, +90s (uptime)\n"
-    "  --around T [--width D]     or 10m (before now); the width is 60s by default\n"
-    "  --skip DURATION          leave out each run's warm-up\n"
-    "  --label KEY=VALUE        add to reports, rows and series\n"
-    "  --grammar FILE           read more line shapes; see gcsift-grammar(5)\n"
-    "  --threads N              read up to N logs at once (default: every core)\n"
-    "  -h, --help; -V, --version\n"
-    "report, events, timeline:\n"
-    "  -f, --follow             keep reading, through rotation, until Ctrl-C\n"
-    "report:\n"
-    "  --details                in text: causes, phases and worst pauses in full\n"
-    "events:\n"
-    "  --type LIST              any of pause,concurrent,stall,safepoint\n"
-    "  --min-duration DURATION\n"
-    "timeline:\n"
-    "  --step DURATION          default: to fit the screen in text, else 10s\n"
-    "check:\n"
-    "  --require EXPR           a budget, such as 'pauses.full.count==0'\n"
-    "  --budget FILE            budgets, one a line; # starts a comment\n"
-    "  --list-metrics           the names that budgets can use\n"
-    "  --baseline INPUT         fail on a regression against these runs\n"
-    "  --tolerance [METRIC=]N%  the least relative rise that counts\n"
-    "  --floor [METRIC=]VALUE   the least absolute rise that counts\n"
-    "  --fail-on SEVERITY       fail on findings: info, warning or critical\n"
-    "  --junit FILE             also write JUnit XML\n"
+    "\n";
+
+static const char exit_statuses[] =
     "\n"
     "Exit status: 0 done; 1 a check failed; 2 bad usage, input or output;\n"
     "3 a check cannot tell. See gcsift(1).\n";
+
+/* Writes a term, and its text wrapped in the column beside it. */
+static void write_entry(const char *term, const char *text, FILE *out)
+{
+	int column = fprintf(out, "  %s", term);
+	while (*text) {
+		int length = (int)strcspn(text, " ");
+		if (column + 1 + length > LINE_WIDTH) {
+			fputc('\n', out);
+			column = 0;
+		}
+		int gap = column < TEXT_COLUMN ? TEXT_COLUMN - column : 1;
+		column += fprintf(out, "%*s%.*s", gap, "", length, text);
+		text += length + strspn(text + length, " ");
+	}
+	fputc('\n', out);
+}
+
+static void write_command(const struct command *command, FILE *out)
+{
+	char *term = text_format(command == DEFAULT_COMMAND ? "[%s] %s" : "%s %s", command->name,
+	                         command->operands);
+	write_entry(term, command->summary, out);
+	free(term);
+	if (command->format_count) {
+		char *formats = command_list_formats(command, "|");
+		char *text = text_format("--format %s", formats);
+		write_entry("", text, out);
+		free(text);
+		free(formats);
+	}
+}
+
+static void write_option(const struct option_spec *option, FILE *out)
+{
+	struct buffer term = { 0 };
+	struct buffer text = { 0 };
+	if (option->letter) {
+		buffer_format(&term, "-%c, ", option->letter);
+	}
+	buffer_format(&term, "--%s", option->name);
+	if (option->placeholder) {
+		buffer_format(&term, " %s", option->placeholder);
+	}
+	buffer_format(&text, "%s", option->summary);
+	if (option->type->choices) {
+		char *choices = choices_join(option->type->choices, option->type->choice_count,
+		                             option->type->offer == OFFER_CHOICE_LIST ? "," : "|");
+		buffer_format(&text, ": %s", choices);
+		free(choices);
+	}
+	if (option->detail) {
+		buffer_format(&text, "; %s", option->detail);
+	}
+	write_entry(term.text, text.text, out);
+	free(text.text);
+	free(term.text);
+}
+
+/* Writes `first` and the later options that belong to the same commands. */
+static void write_group(const struct option_spec *first, FILE *out)
+{
+	const char *names[COMMAND_COUNT];
+	for (size_t i = 0; i < COMMAND_COUNT; i++) {
+		names[i] = option_belongs_to(first, &commands[i]) ? commands[i].name : NULL;
+	}
+	char *heading = choices_join(names, COMMAND_COUNT, ", ");
+	fprintf(out, "%s:\n", first->commands == EVERY_COMMAND ? "For every command" : heading);
+	free(heading);
+	for (const struct option_spec *option = first; option < option_specs + option_spec_count;
+	     option++) {
+		if (option->commands == first->commands) {
+			write_option(option, out);
+		}
+	}
+}
+
+static bool starts_group(const struct option_spec *option)
+{
+	const struct option_spec *first = option_specs;
+	while (first->commands != option->commands) {
+		first++;
+	}
+	return first == option;
+}
+
+void help_write(FILE *out)
+{
+	fputs(introduction, out);
+	for (size_t i = 0; i < COMMAND_COUNT; i++) {
+		write_command(&commands[i], out);
+	}
+	fputs(terms_and_examples, out);
+	for (size_t row = 0; row < option_spec_count; row++) {
+		if (starts_group(&option_specs[row])) {
+			write_group(&option_specs[row], out);
+		}
+	}
+	fputs(exit_statuses, out);
+}

@@ -6,6 +6,8 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 
+enum { CHART_POINTS = 240 };
+
 static bool is_same_file(const char *path, const struct stat *target)
 {
 	struct stat status;
@@ -105,17 +107,17 @@ bool input_set_open(struct input_set *set, const struct invocation *invocation, 
 		.reading = { .grammar = invocation->grammar,
 		             .waiting = &set->waiting,
 		             .threads = options->threads,
-		             .recording = { .window = options->window, .follows = options->follow },
-		             .takes_reports =
-		                 options->command != COMMAND_EVENTS && options->command != COMMAND_TIMELINE,
+		             .recording = { .window = options->window,
+		                            .follows = options->follow,
+		                            .chart_points = CHART_POINTS },
+		             .takes_reports = options->command->takes_reports,
 		             .note = terminal_note,
 		             .progress = options->follow ? NULL : terminal_progress },
 	};
 	if (!paths.count && isatty(STDIN_FILENO)) {
 		return fail(invocation->failure, "give a GC log, or pipe one in; see gcsift --help");
 	}
-	/* A gate must not pass on half its input. */
-	if (is_live(set) && options->command < COMMAND_CHECK) {
+	if (is_live(set) && options->command->finishes_on_interrupt) {
 		set->waiting.stop = terminal_catch_interrupt();
 	}
 	if (!keep_apart(set, options->output) || !keep_apart(set, options->junit)) {

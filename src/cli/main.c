@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "cli/commands.h"
+#include "cli/help.h"
 #include "cli/terminal.h"
 #include "parse/lex/rule_samples.h"
 
@@ -13,14 +14,11 @@ static void *allocate_for_json(size_t size)
 
 static enum status run_command(const struct options *options, struct failure *failure)
 {
-	static enum status (*const commands[COMMAND_COUNT])(const struct invocation *) = {
-		command_report, command_events, command_timeline, command_check, command_compare,
-	};
 	enum status status = STATUS_ERROR;
 	struct grammar *grammar =
 	    grammar_load(options->grammars.items, options->grammars.count, failure);
 	if (grammar && (!options->grammars.count || samples_check(grammar, true, failure))) {
-		status = commands[options->command](&(struct invocation){ options, grammar, failure });
+		status = options->command->run(&(struct invocation){ options, grammar, failure });
 	}
 	grammar_free(grammar);
 	return status;
@@ -35,8 +33,12 @@ int main(int argc, char **argv)
 	setlocale(LC_CTYPE, "C.UTF-8"); /* for the names in archives; all else ignores the locale */
 	terminal_prepare_signals();
 	if (options_parse(&options, argc, argv, &failure)) {
-		if (options.help || options.version) {
-			fputs(options.help ? help_text : "gcsift " GCSIFT_VERSION "\n", stdout);
+		if (options.help) {
+			help_write(stdout);
+		} else if (options.version) {
+			puts("gcsift " GCSIFT_VERSION);
+		} else if (options.shell) {
+			completions_write(options.shell, stdout);
 		} else {
 			status = run_command(&options, &failure);
 		}

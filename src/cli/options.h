@@ -1,29 +1,10 @@
-/* The command line. */
+/* The command line, parsed. */
 #ifndef OPTIONS_H
 #define OPTIONS_H
 #include "check/gate.h"
+#include "cli/command_table.h"
+#include "cli/completions.h"
 #include "track/window.h"
-
-enum command {
-	COMMAND_REPORT,
-	COMMAND_EVENTS,
-	COMMAND_TIMELINE,
-	COMMAND_CHECK,
-	COMMAND_COMPARE,
-	COMMAND_COUNT
-};
-
-enum format {
-	FORMAT_TEXT,
-	FORMAT_JSON,
-	FORMAT_NDJSON,
-	FORMAT_CSV,
-	FORMAT_MARKDOWN,
-	FORMAT_HTML,
-	FORMAT_PROMETHEUS,
-	FORMAT_OPENMETRICS,
-	FORMAT_COUNT,
-};
 
 /* The strings are the arguments themselves. */
 struct words {
@@ -31,12 +12,14 @@ struct words {
 	size_t count;
 };
 
+/* Each option's row in option_table.c names the member that it sets. */
 struct options {
-	enum command command;
-	enum format format;
-	bool help, version, follow, details, list_metrics;
+	const struct command *command;
+	const struct format *format; /* NULL if the command has none */
+	bool help, version, json, follow, details, list_metrics;
 	struct words inputs, grammars, baselines, requirements, budget_files;
-	const char *output, *junit;
+	const char *format_name, *output, *junit;
+	enum shell shell; /* whose completions to print */
 	struct window window;
 	json_t *labels;
 	size_t threads;
@@ -49,5 +32,4 @@ struct options {
 /* The options have to be freed even after a failure. */
 bool options_parse(struct options *options, int argc, char **argv, struct failure *failure);
 void options_free(struct options *options);
-extern const char help_text[];
 #endif

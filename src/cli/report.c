@@ -8,25 +8,18 @@ enum { HTML_CHART_POINTS = 1200 };
 
 struct live_report {
 	const struct invocation *invocation;
-	const struct reading *reading;
+	json_t *window;
 	int64_t progress_written, next_write;
 };
 
 static bool write_report(const struct invocation *invocation, const struct summary *summary,
                          bool clears_screen)
 {
-	static void (*const writers[FORMAT_COUNT])(const struct summary *, struct style, FILE *) = {
-		[FORMAT_TEXT] = report_write_text,
-		[FORMAT_JSON] = report_write_json,
-		[FORMAT_MARKDOWN] = report_write_markdown,
-		[FORMAT_HTML] = report_write_html,
-		[FORMAT_PROMETHEUS] = report_write_prometheus,
-	};
 	const struct options *options = invocation->options;
 	struct output output;
 	if (output_open(&output, options->output, false, invocation->failure)) {
 		fputs(clears_screen ? "\033[H\033[2J" : "", output.stream);
-		writers[options->format](
+		options->format->write_report(
 		    summary, (struct style){ output_has_colour(&output), options->details }, output.stream);
 	}
 	return output_close(&output, invocation->failure);
@@ -34,8 +27,7 @@ static bool write_report(const struct invocation *invocation, const struct summa
 
 static bool redraws_screen(const struct options *options)
 {
-	return options->follow && !options->output && options->format == FORMAT_TEXT &&
-	       isatty(STDOUT_FILENO);
+	return options->follow && !options->output && options->format->is_text && isatty(STDOUT_FILENO);
 }
 
 static void refresh(void *context, const struct run_list *stretches,
@@ -46,20 +38,16 @@ static void refresh(void *context, const struct run_list *stretches,
 	/* A pause is held back for a moment, so the figures can change a little after the lines do. */
 	int64_t progress = counts->lines;
 	for (size_t i = 0; i < stretches->count; i++) {
-		progress += totals_pause_count(&stretches->runs[i]->totals);
+		progress += run_pause_count(stretches->runs[i]);
 	}
 	if (!stretches->count || progress == live->progress_written ||
 	    date_monotonic() < live->next_write) {
 		return;
 	}
-	struct loaded so_far = { 0 };
-	if (load_so_far(&so_far, stretches, counts, live->reading)) {
-		struct summary summary;
-		summary_build(&summary, &so_far.runs, &so_far.counts, so_far.window, options->labels);
-		write_report(live->invocation, &summary, redraws_screen(options));
-		summary_free(&summary);
-	}
-	loaded_free(&so_far);
+	struct summary summary;
+	summary_build(&summary, stretches, counts, live->window, options->labels);
+	write_report(live->invocation, &summary, redraws_screen(options));
+	summary_free(&summary);
 	live->progress_written = progress;
 	live->next_write = date_monotonic() + SECOND / 2;
 }
@@ -67,13 +55,12 @@ static void refresh(void *context, const struct run_list *stretches,
 enum status command_report(const struct invocation *invocation)
 {
 	const struct options *options = invocation->options;
+	struct live_report live = { invocation, window_to_json(&options->window) };
 	struct input_set set;
-	struct live_report live = { invocation, &set.reading };
 	if (input_set_open(&set, invocation, options->inputs)) {
 		struct recording *recording = &set.reading.recording;
-		set.reading.keeps_edges = options->format == FORMAT_JSON;
-		if (options->format == FORMAT_HTML) {
-			recording->series_points = HTML_CHART_POINTS;
+		if (options->format->has_charts) {
+			recording->chart_points = HTML_CHART_POINTS;
 		}
 		if (redraws_screen(options) || (options->follow && options->output)) {
 			recording->sink =
@@ -84,5 +71,6 @@ enum status command_report(const struct invocation *invocation)
 		}
 	}
 	input_set_close(&set);
+	json_decref(live.window);
 	return STATUS_DONE;
 }

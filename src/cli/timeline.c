@@ -18,7 +18,7 @@ struct listing {
 static void write_step(void *context, const struct run *run, const struct step *step)
 {
 	struct listing *listing = context;
-	if (listing->invocation->options->format == FORMAT_TEXT) {
+	if (listing->invocation->options->format->is_text) {
 		step_chart_add(&listing->chart, run, step);
 	} else {
 		step_rows_write(&listing->rows, run, step);
@@ -77,20 +77,17 @@ static void list_openmetrics(struct input_set *set, FILE *out)
 
 static void list_steps(struct listing *listing, struct input_set *set)
 {
-	static const enum row_format row_formats[FORMAT_COUNT] = {
-		[FORMAT_JSON] = ROWS_JSON, [FORMAT_CSV] = ROWS_CSV
-	};
 	const struct options *options = listing->invocation->options;
 	struct failure *failure = listing->invocation->failure;
 	FILE *out = listing->output.stream;
 	struct sink *sink = &set->reading.recording.sink;
-	bool fits = options->format == FORMAT_TEXT && !known(options->step_ns) && !options->follow;
+	bool fits = options->format->is_text && !known(options->step_ns) && !options->follow;
 	listing->chart = (struct step_chart){ out, sink };
 	*sink = (struct sink){ .step_ns = value_or(options->step_ns, fits ? MILLISECOND : DEFAULT_STEP),
 		                   .step_grows = fits,
 		                   .failure = failure };
 	set->reading.progress = isatty(fileno(out)) ? NULL : set->reading.progress;
-	if (options->format == FORMAT_OPENMETRICS) {
+	if (options->format->is_series) {
 		list_openmetrics(set, out);
 		return;
 	}
@@ -98,7 +95,7 @@ static void list_steps(struct listing *listing, struct input_set *set)
 	sink->step = write_step;
 	sink->tick = flush;
 	terminal_end_progress();
-	step_rows_open(&listing->rows, row_formats[options->format], out);
+	step_rows_open(&listing->rows, options->format->rows, out);
 	rows_close(&listing->rows,
 	           rows_add_labels(&listing->rows, options->labels, failure) && read_clocked(set));
 	step_chart_flush(&listing->chart);
@@ -109,10 +106,9 @@ enum status command_timeline(const struct invocation *invocation)
 	const struct options *options = invocation->options;
 	struct listing listing = { invocation };
 	struct input_set set;
-	bool demux =
-	    options->follow && options->format != FORMAT_OPENMETRICS && options->format != FORMAT_JSON;
+	bool in_place = options->follow && !options->format->is_one_document;
 	if (input_set_open(&set, invocation, options->inputs) &&
-	    output_open(&listing.output, options->output, demux, invocation->failure)) {
+	    output_open(&listing.output, options->output, in_place, invocation->failure)) {
 		list_steps(&listing, &set);
 	}
 	if (output_close(&listing.output, invocation->failure)) {

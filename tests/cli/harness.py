@@ -1,6 +1,7 @@
 """Runs the program as a user would. GCSIFT names the binary."""
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import time
@@ -15,6 +16,12 @@ YOUNG = "Pause Young (Normal) (G1 Evacuation Pause)"
 
 def fixture(name):
     return (FIXTURES / name).read_bytes()
+
+
+def needs(*programs):
+    """Skips a test, or a class of them, unless these programs are installed."""
+    missing = [program for program in programs if not shutil.which(program)]
+    return unittest.skipIf(missing, f"needs {', '.join(missing)}")
 
 
 def at(value, path):

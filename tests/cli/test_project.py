@@ -1,18 +1,20 @@
-"""The manual and the completions name what the program has."""
+"""The manual and the other pages name what the program has."""
 import re
 
 from harness import ROOT, Case
 
-OPTION = re.compile(r"--([a-z][a-z-]+)")
-
 
 class Project(Case):
-    def test_every_option_is_in_the_help_the_manual_and_the_completions(self):
-        options = set(re.findall(r'X\(\w+, "([a-z-]+)"', (ROOT / "src/cli/options.c").read_text()))
-        texts = {path.name: path.read_text().replace("\\-", "-").replace(" -l ", " --")
-                 for path in [ROOT / "man/gcsift.1", *(ROOT / "completions").iterdir()]}
-        for name, text in {**texts, "--help": self.gcsift("--help").stdout}.items():
-            self.assertEqual(options - set(OPTION.findall(text)), set(), name)
+    def test_the_manual_has_the_options_commands_and_formats_of_the_help(self):
+        manual = (ROOT / "man/gcsift.1").read_text().replace("\\-", "-")
+        text = self.gcsift("--help").stdout
+        self.assertEqual(set(re.findall(r"^  (?:-\w, )?--([a-z-]+)", text, re.M)),
+                         set(re.findall(r"\\fB--([a-z-]+)", manual)))
+        in_help = re.findall(r"^  \[?([a-z]+)\]? .*\n +--format (\S+)$", text, re.M)
+        in_manual = re.findall(r"^\.B (\w+)\n.*\nFormats: (.*)\.$", manual, re.M)
+        self.assertIn(("events", "ndjson|text|csv"), in_help)
+        self.assertEqual([(name, formats.replace("|", ", ")) for name, formats in in_help],
+                         in_manual)
 
     def test_the_grammar_page_lists_every_role_mark_and_field(self):
         page = (ROOT / "docs/grammars.md").read_text()
