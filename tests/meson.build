@@ -29,6 +29,7 @@ foreach suite, names : {
   'cli': [
     'check',
     'completions',
+    'endings',
     'findings',
     'follow',
     'golden',

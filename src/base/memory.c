@@ -1,14 +1,21 @@
 #include "base/memory.h"
 
 #include <stdint.h>
-#include <stdio.h>
-#include <unistd.h>
+
+static void (*on_exhaustion)(void);
+
+void memory_on_exhaustion(void (*hook)(void))
+{
+	on_exhaustion = hook;
+}
 
 void *memory_checked(void *pointer)
 {
 	if (!pointer) {
-		fputs("gcsift: out of memory\n", stderr);
-		_exit(2);
+		if (on_exhaustion) {
+			on_exhaustion();
+		}
+		abort();
 	}
 	return pointer;
 }

@@ -1,8 +1,12 @@
-/* Allocation that does not return failure: without memory the program ends with status 2. */
+/* Allocation that does not return failure: without memory the program ends. */
 #ifndef MEMORY_H
 #define MEMORY_H
 #include <stddef.h>
 #include <stdlib.h>
+
+/* `hook` runs when memory has run out, on any thread, and must end the program without allocating.
+ * Set it before any thread starts. Without one, the program aborts. */
+void memory_on_exhaustion(void (*hook)(void));
 
 /* Returns `pointer`, which came from an allocator, unless it is NULL. */
 void *memory_checked(void *pointer) __attribute__((returns_nonnull));

@@ -1,11 +1,19 @@
 #include <jansson.h>
 #include <locale.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/help.h"
 #include "cli/terminal.h"
 #include "parse/lex/rule_samples.h"
+
+static void exit_for_lack_of_memory(void)
+{
+	output_abandon();
+	fputs("gcsift: out of memory\n", stderr);
+	_exit(STATUS_ERROR);
+}
 
 static void *allocate_for_json(size_t size)
 {
@@ -29,6 +37,7 @@ int main(int argc, char **argv)
 	struct failure failure = { 0 };
 	struct options options;
 	enum status status = STATUS_DONE;
+	memory_on_exhaustion(exit_for_lack_of_memory);
 	json_set_alloc_funcs(allocate_for_json, free);
 	setlocale(LC_CTYPE, "C.UTF-8"); /* for the names in archives; all else ignores the locale */
 	terminal_prepare_signals();

@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -25,6 +26,19 @@ static mode_t mode_for_new_file(void)
 	return 0666 & ~mask;
 }
 
+/* Signals wait until the new file is one that output_abandon knows of. */
+static int create_unfinished(char *template)
+{
+	sigset_t all;
+	sigset_t before;
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, &before);
+	int descriptor = mkstemp(template);
+	unfinished = descriptor < 0 ? NULL : template;
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	return descriptor;
+}
+
 /* The name is hidden, so that neither node_exporter nor a later gcsift reads half a file. */
 static FILE *open_temporary(struct output *output, mode_t mode)
 {
@@ -33,11 +47,10 @@ static FILE *open_temporary(struct output *output, mode_t mode)
 	const char *slash = strrchr(output->path, '/');
 	output->temporary = text_format("%.*s.gcsift-XXXXXX",
 	                                slash ? (int)(slash + 1 - output->path) : 0, output->path);
-	int descriptor = mkstemp(output->temporary);
+	int descriptor = create_unfinished(output->temporary);
 	if (descriptor < 0) {
 		return NULL;
 	}
-	unfinished = output->temporary;
 	fchmod(descriptor, mode);
 	return fdopen(descriptor, "w");
 }

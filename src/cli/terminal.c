@@ -54,7 +54,7 @@ void terminal_progress(int64_t done, int64_t total)
 
 static void on_signal(int number)
 {
-	if (catches_interrupt && !interrupted) {
+	if (number != SIGHUP && catches_interrupt && !interrupted) {
 		interrupted = 1;
 		return;
 	}
@@ -74,6 +74,11 @@ void terminal_prepare_signals(void)
 	struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART };
 	sigaction(SIGINT, &action, NULL);
 	sigaction(SIGTERM, &action, NULL);
+	/* Under nohup, a hang-up stays ignored. */
+	struct sigaction inherited;
+	if (sigaction(SIGHUP, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN) {
+		sigaction(SIGHUP, &action, NULL);
+	}
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 }

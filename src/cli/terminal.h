@@ -12,5 +12,6 @@ void terminal_end_progress(void);
 
 /* Until this is called, Ctrl-C ends the program. After it, the first one sets the flag instead. */
 const volatile sig_atomic_t *terminal_catch_interrupt(void);
+/* From here on, a signal that ends the program removes any unfinished output file first. */
 void terminal_prepare_signals(void);
 #endif
