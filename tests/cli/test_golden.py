@@ -1,4 +1,4 @@
-"""Real logs against the JVM's own counters, and against output that has been read and approved.
+"""Real logs against independent figures, and against output that has been read and approved.
 
 UPDATE_GOLDEN=1 rewrites the approved output.
 """
@@ -8,6 +8,7 @@ import os
 from harness import FIXTURES, Case, at
 
 LOGS = sorted([*FIXTURES.glob("*.log"), *FIXTURES.glob("*.xml")])
+TRUTH = json.loads((FIXTURES / "truth.json").read_text())
 OTHER_FORMS = {
     "report.md": ["--format", "markdown", "jdk8-cms.log"],
     "report.prom": ["--format", "prometheus", "--label", "app=a\"b", "jdk21-g1.log"],
@@ -29,8 +30,11 @@ class Golden(Case):
         with self.subTest(name):
             self.assertEqual(output, path.read_text(encoding="utf-8"))
 
-    def test_figures_agree_with_the_jvms_counters(self):
-        for name, expected in json.loads((FIXTURES / "truth.json").read_text()).items():
+    def test_every_log_has_its_true_figures(self):
+        self.assertCountEqual([name for name in TRUTH if TRUTH[name]], [log.name for log in LOGS])
+
+    def test_figures_agree_with_the_true_ones(self):
+        for name, expected in TRUTH.items():
             report = self.report(name)
             for path, wanted in expected.items():
                 with self.subTest(log=name, path=path):
