@@ -1,60 +1,57 @@
+# Every test_* file in these folders is a test of the folder's suite. Configure again to find a new
+# one; scripts/test.sh always does.
+#   unit/   cmocka, against the library
+#   cli/    Python, against the program
+#   peers/  the same, with a browser or a Prometheus
 cmocka = dependency('cmocka', required: get_option('tests'))
 if not cmocka.found()
   subdir_done()
 endif
 
+fs = import('fs')
+python = import('python').find_installation()
+here = meson.current_source_dir()
+
 support = static_library(
   'support',
   'unit/support.c',
-  c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
+  c_args: '-DFIXTURES="@0@"'.format(here / 'fixtures'),
   dependencies: [gcsift_library, cmocka],
 )
-foreach name : ['base', 'chunks', 'dialects', 'grammar', 'properties', 'runs', 'statistics']
-  program = executable(
-    'test_' + name,
-    'unit/test_@0@.c'.format(name),
-    link_with: support,
-    c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
-    dependencies: [gcsift_library, cmocka],
-  )
-  test(name, program, suite: 'unit', timeout: 300)
-endforeach
 
-python = import('python').find_installation()
-environment = {'GCSIFT': gcsift.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'}
+environment = {
+  'CMOCKA_MESSAGE_OUTPUT': 'TAP',
+  'GCSIFT': gcsift.full_path(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+}
 if get_option('b_sanitize') != 'none'
   environment += {'SANITIZED': '1'}
 endif
-foreach suite, names : {
-  'cli': [
-    'check',
-    'completions',
-    'endings',
-    'findings',
-    'follow',
-    'golden',
-    'outputs',
-    'project',
-    'refusals',
-    'shipping',
-    'threads',
-    'user_grammar',
-    'windows',
-  ],
-  'peers': ['html', 'prometheus'],
-}
-  foreach name : names
-    test(
-      name,
-      python,
-      args: ['-m', 'unittest', 'test_' + name],
-      workdir: meson.current_source_dir() / 'cli',
-      env: environment,
-      depends: gcsift,
-      suite: suite,
-      timeout: 600,
+
+find_tests = run_command('sh', '-c', 'cd "$0" && ls unit/test_*.c */test_*.py', here, check: true)
+foreach file : find_tests.stdout().split()
+  if file.endswith('.c')
+    program = executable(
+      fs.stem(file),
+      file,
+      link_with: support,
+      dependencies: [gcsift_library, cmocka],
     )
-  endforeach
+    arguments = []
+  else
+    program = python
+    arguments = files('cli/tap.py', file)
+  endif
+  test(
+    fs.stem(file).substring(5),
+    program,
+    args: arguments,
+    env: environment,
+    depends: gcsift,
+    protocol: 'tap',
+    suite: fs.parent(file),
+    timeout: 600,
+  )
 endforeach
 
 if get_option('fuzzers')

@@ -11,4 +11,4 @@ jobs:
       - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'
-      - run: scripts/test.sh
+      - run: .ci/run

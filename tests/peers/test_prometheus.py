@@ -7,7 +7,7 @@ import urllib.error
 import urllib.parse
 import urllib.request
 
-from harness import ROOT, Case, wait_for
+from harness import ROOT, Case, needs, wait_for
 
 LOGS = ("jdk21-g1.log", "jdk25-zgc.log", "jdk8-cms.log")
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -30,6 +30,7 @@ def seconds(time):
     return datetime.datetime.fromisoformat(time).timestamp()
 
 
+@needs("prometheus", "promtool", "prometheus-node-exporter")
 class Prometheus(Case):
     def serve(self, config):
         self.address = free_address()

@@ -5,7 +5,7 @@ import random
 import re
 import subprocess
 
-from harness import Case, g1_log, pause_line
+from harness import Case, g1_log, needs, pause_line
 
 MARKUP = "<img src=x onerror=document.title='hit'>\"'&amp;"
 DRAG = """<script>
@@ -42,6 +42,7 @@ class Html(Case):
                    self.write("page.html", source).as_uri()]
         return subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
 
+    @needs("chromium")
     def test_markup_in_a_cause_a_thread_and_a_file_name_stays_text(self):
         log = self.write("<svg onload=alert(1)>.log",
                          pause_line(1, 0, 900, f"Pause Young ({MARKUP})") + pause_line(2, 1)
@@ -58,6 +59,7 @@ class Html(Case):
                          ["Heap", "Longest pause", "Throughput", "Allocation"])
         self.assertFalse(re.search(r"\b(src|href)=|url\(|@import", source))
 
+    @needs("chromium")
     def test_hover_and_zoom(self):
         source = self.gcsift("--format", "html", "jdk8-cms.log").stdout
         dom = self.rendered(source.replace("</body>", DRAG))
