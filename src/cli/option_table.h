@@ -17,7 +17,7 @@ struct option_spec {
 	const char *summary; /* for --help and the completions */
 	const char *detail;  /* for --help alone; may be NULL */
 	const struct value_type *type;
-	size_t offset; /* of its member in struct options */
+	unsigned offset; /* of its member in struct options */
 	char letter;
 };
 
