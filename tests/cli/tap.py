@@ -13,7 +13,7 @@ class TapResult(unittest.TestResult):
 
     def report(self, status, test, directive=""):
         self.reported += 1
-        print(f"{status} {self.reported} - {test.id().split('.', 1)[-1]}{directive}", flush=True)
+        print(f"{status} {self.reported} - {test.id()}{directive}", flush=True)
 
     def report_outcome(self, test):
         problems = self.errors + self.failures
