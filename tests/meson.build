@@ -11,11 +11,12 @@ endif
 fs = import('fs')
 python = import('python').find_installation()
 here = meson.current_source_dir()
+fixtures = '-DFIXTURES="@0@"'.format(here / 'fixtures')
 
 support = static_library(
   'support',
   'unit/support.c',
-  c_args: '-DFIXTURES="@0@"'.format(here / 'fixtures'),
+  c_args: fixtures,
   dependencies: [gcsift_library, cmocka],
 )
 
@@ -34,6 +35,7 @@ foreach file : find_tests.stdout().split()
     program = executable(
       fs.stem(file),
       file,
+      c_args: fixtures,
       link_with: support,
       dependencies: [gcsift_library, cmocka],
     )

@@ -6,7 +6,7 @@
 
 static const struct format report_formats[] = {
 	{ "text", .write_report = report_write_text, .is_default = true, .is_text = true },
-	{ "json", .write_report = report_write_json, .answers_json = true },
+	{ "json", .write_report = report_write_json, .answers_json = true, .saves_runs = true },
 	{ "markdown", .write_report = report_write_markdown },
 	{ "html", .write_report = report_write_html, .has_charts = true },
 	{ "prometheus", .write_report = report_write_prometheus, .is_series = true },

@@ -15,6 +15,7 @@ struct format {
 	bool is_series;       /* Prometheus's series, which have labels of their own */
 	bool is_one_document; /* its rows cannot be read until the last is written */
 	bool has_charts;
+	bool saves_runs; /* it can be read again, and joined to other inputs */
 
 	/* How the command writes it. Each command reads one of these. */
 	void (*write_report)(const struct summary *, struct style, FILE *);

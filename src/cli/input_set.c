@@ -6,8 +6,6 @@
 #include "cli/commands.h"
 #include "cli/terminal.h"
 
-enum { CHART_POINTS = 240 };
-
 static bool is_same_file(const char *path, const struct stat *target)
 {
 	struct stat status;
@@ -107,10 +105,9 @@ bool input_set_open(struct input_set *set, const struct invocation *invocation, 
 		.reading = { .grammar = invocation->grammar,
 		             .waiting = &set->waiting,
 		             .threads = options->threads,
-		             .recording = { .window = options->window,
-		                            .follows = options->follow,
-		                            .chart_points = CHART_POINTS },
+		             .recording = { .window = options->window, .follows = options->follow },
 		             .takes_reports = options->command->takes_reports,
+		             .keeps_edges = options->format->saves_runs,
 		             .note = terminal_note,
 		             .progress = options->follow ? NULL : terminal_progress },
 	};

@@ -93,10 +93,10 @@ static void read_threads(const char *text, void *member, struct failure *failure
 static void read_event_types(const char *text, void *member, struct failure *failure)
 {
 	unsigned *types = member;
-	_Static_assert(EVENT_ROW_TYPES <= sizeof *types * CHAR_BIT, "each type of event needs a bit");
+	_Static_assert(EVENT_TYPE_COUNT <= sizeof *types * CHAR_BIT, "each type of event needs a bit");
 	do {
 		char *type = text_copy((struct span){ text, strcspn(text, ", ") });
-		*types |= 1U << choose(NULL, type, event_type_names, EVENT_ROW_TYPES, failure);
+		*types |= 1U << choose(NULL, type, event_type_names, EVENT_TYPE_COUNT, failure);
 		text += strlen(type);
 		text += strspn(text, ", ");
 		free(type);

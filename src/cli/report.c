@@ -8,7 +8,7 @@ enum { HTML_CHART_POINTS = 1200 };
 
 struct live_report {
 	const struct invocation *invocation;
-	json_t *window;
+	const struct reading *reading;
 	int64_t progress_written, next_write;
 };
 
@@ -38,16 +38,23 @@ static void refresh(void *context, const struct run_list *stretches,
 	/* A pause is held back for a moment, so the figures can change a little after the lines do. */
 	int64_t progress = counts->lines;
 	for (size_t i = 0; i < stretches->count; i++) {
-		progress += run_pause_count(stretches->runs[i]);
+		const struct run *run = stretches->runs[i];
+		progress +=
+		    totals_pause_count(&run->totals) +
+		    (run->edges && run->edges->opening ? totals_pause_count(run->edges->opening) : 0);
 	}
 	if (!stretches->count || progress == live->progress_written ||
 	    date_monotonic() < live->next_write) {
 		return;
 	}
-	struct summary summary;
-	summary_build(&summary, stretches, counts, live->window, options->labels);
-	write_report(live->invocation, &summary, redraws_screen(options));
-	summary_free(&summary);
+	struct loaded so_far = { 0 };
+	if (load_so_far(&so_far, stretches, counts, live->reading)) {
+		struct summary summary;
+		summary_build(&summary, &so_far.runs, &so_far.counts, so_far.window, options->labels);
+		write_report(live->invocation, &summary, redraws_screen(options));
+		summary_free(&summary);
+	}
+	loaded_free(&so_far);
 	live->progress_written = progress;
 	live->next_write = date_monotonic() + SECOND / 2;
 }
@@ -55,12 +62,12 @@ static void refresh(void *context, const struct run_list *stretches,
 enum status command_report(const struct invocation *invocation)
 {
 	const struct options *options = invocation->options;
-	struct live_report live = { invocation, window_to_json(&options->window) };
 	struct input_set set;
+	struct live_report live = { invocation, &set.reading };
 	if (input_set_open(&set, invocation, options->inputs)) {
 		struct recording *recording = &set.reading.recording;
 		if (options->format->has_charts) {
-			recording->chart_points = HTML_CHART_POINTS;
+			recording->series_points = HTML_CHART_POINTS;
 		}
 		if (redraws_screen(options) || (options->follow && options->output)) {
 			recording->sink =
@@ -71,6 +78,5 @@ enum status command_report(const struct invocation *invocation)
 		}
 	}
 	input_set_close(&set);
-	json_decref(live.window);
 	return STATUS_DONE;
 }

@@ -191,7 +191,9 @@ static void begin_file(struct joined_chunks *joined, const struct ordered_file *
 {
 	bool continues = !file->head;
 	for (size_t i = 0; i < joined->opened.count && !continues; i++) {
-		continues = link_between(joined->opened.runs[i], file->head, true) == LINK_DIRECT;
+		enum link link = link_between(joined->opened.runs[i], file->head, true);
+		continues = link == LINK_DIRECT;
+		joined->is_irregular |= link == LINK_ACROSS_GAP && !file->begins_record;
 	}
 	if (!continues) {
 		chunks_finish(joined);

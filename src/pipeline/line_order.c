@@ -47,13 +47,34 @@ static void add_waiting(struct line_order *order, const struct line *line,
 static bool is_suspect_silence(struct line_order *order, const struct lexed *lexed, int64_t at)
 {
 	const struct continuity *log = &order->assembler->tracker.run->continuity;
-	order->usual_silence = value_max(order->usual_silence, log->longest_silence);
 	bool is_suspect = order->collections >= COLLECTIONS_BEFORE_A_CUT && order->cuts < MOST_CUTS &&
-	                  value_minus(at, log->end) / 2 > order->usual_silence &&
+	                  value_minus(at, log->end) / 2 > log->longest_silence &&
 	                  !known(log->closed_time);
 	order->collections += order->collections < COLLECTIONS_BEFORE_A_CUT && lexed->token_count > 1 &&
 	                      lexed->tokens[1].role == ROLE_PAUSE_START;
 	return is_suspect;
+}
+
+/* Nested pauses skip an id too, but not after a long silence. */
+static bool skips_an_id(const struct line_order *order, const struct glance *glance)
+{
+	const struct tracker *tracker = &order->assembler->tracker;
+	const struct continuity *log = &tracker->run->continuity;
+	return tracker->ids.anchored && glance->id > tracker->ids.highest + 1 &&
+	       order->cuts < MOST_CUTS &&
+	       !tracker_breaks(tracker, &glance->stamp, glance->id, ORDER_LOOSE) &&
+	       value_minus(glance->at, log->end) / 2 > log->longest_silence;
+}
+
+static void end_at_gap(struct line_order *order, int64_t at)
+{
+	const struct continuity *log = &order->assembler->tracker.run->continuity;
+	line_order_flush(order);
+	assembler_release(order->assembler);
+	/* The record's own end has been found, so the bar is higher than between two whole files. */
+	if (value_minus(at, log->end) / 10 > log->longest_silence) {
+		assembler_restart(order->assembler, BEGINS_WITH_FILE);
+	}
 }
 
 void line_order_take(struct line_order *order, const struct line *line, const struct lexed *lexed)
@@ -82,10 +103,15 @@ void line_order_take(struct line_order *order, const struct line *line, const st
 	bool is_banner = is_unified && lexed->token_count > 1 && lexed->tokens[1].role == ROLE_BANNER;
 	bool breaks = (in_doubt || is_waiting) && known(step) &&
 	              (is_banner || assembler_would_break(assembler, lexed, &glance));
-	bool cuts = order->cuts_at_silences && !is_unified && known(step) && !breaks &&
-	            is_suspect_silence(order, lexed, at);
+	if (order->may_hold_gap && known(step)) {
+		order->may_hold_gap = false;
+		end_at_gap(order, at);
+	}
+	bool cuts = order->cuts_at_silences && known(step) && !breaks &&
+	            (is_unified ? skips_an_id(order, &glance) : is_suspect_silence(order, lexed, at));
 	if (cuts) {
 		order->cuts++;
+		order->collections = 1;
 		assembler_cut(assembler);
 	}
 	if (!is_waiting && (!in_doubt || breaks || is_banner)) {

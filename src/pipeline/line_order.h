@@ -9,13 +9,13 @@ struct line_order {
 	struct assembler *assembler;
 	struct lexer *lexer;
 	bool cuts_at_silences; /* so that a piece that comes later can still take its place */
+	bool may_hold_gap;     /* another file has begun within a record: the next stamp will tell */
 	struct kept_lines waiting;
 	int64_t last_at;       /* of the waiting lines */
 	size_t unstamped_from; /* where those since the last stamp begin */
 	size_t break_offset;   /* where the time takes its longest step among them */
 	int64_t break_step;
-	int64_t usual_silence;
-	int collections, cuts;
+	int collections, cuts; /* the collections are those since the last cut, up to a few */
 };
 
 /* The lexer may be used, so `lexed` does not outlive the call. */

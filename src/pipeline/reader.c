@@ -201,13 +201,18 @@ bool reader_is_within_line(const struct reader *reader)
 	return reader->lines.kept || reader->lines.overlong || reader->open_fragments;
 }
 
-bool reader_continues_into(struct reader *reader, const struct run *head)
+bool reader_continues_into(struct reader *reader, const struct run *head, bool begins_record)
 {
 	bool continues = false;
 	for (size_t i = 0; i < reader->demux.count; i++) {
 		struct jvm_stream *stream = reader->demux.all[i];
+		const struct run *run = stream->assembler.tracker.run;
 		line_order_flush(&stream->order);
-		continues |= link_between(stream->assembler.tracker.run, head, true) == LINK_DIRECT;
+		enum link link = link_between(run, head, true);
+		/* The silence may be the length of the very record that the cut went through. */
+		stream->order.may_hold_gap =
+		    link == LINK_ACROSS_GAP && !begins_record && link_rests_on_silence(run, head);
+		continues |= link == LINK_DIRECT || stream->order.may_hold_gap;
 	}
 	return continues;
 }

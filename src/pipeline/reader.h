@@ -56,7 +56,7 @@ bool reader_read_file(struct reader *reader, const struct input_files *inputs,
 /* True if the bytes so far end within a line, or within the fragments of one. */
 bool reader_is_within_line(const struct reader *reader);
 /* True if some JVM's open stretch runs on into `head`, the start of another file. */
-bool reader_continues_into(struct reader *reader, const struct run *head);
+bool reader_continues_into(struct reader *reader, const struct run *head, bool begins_record);
 /* For live input: lets go of what has waited long enough. */
 void reader_tick(struct reader *reader);
 /* The input has ended, or what follows is unrelated. The ledger keeps the stretches. */

@@ -65,7 +65,7 @@ void workers_cross_into(struct reader *reader, const struct ordered_file *file)
 	if (file->begins_record && reader->lines.kept >= SHORTEST_RECORD) {
 		lines_flush(&reader->lines, LINE_WHOLE); /* it only lacked its newline */
 	}
-	if (file->head && !reader_continues_into(reader, file->head)) {
+	if (file->head && !reader_continues_into(reader, file->head, file->begins_record)) {
 		reader_finish(reader);
 	}
 }

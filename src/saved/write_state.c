@@ -199,31 +199,49 @@ static json_t *part_to_json(struct totals *part)
 	return object;
 }
 
-static bool holds_word(const struct kept_lines *lines, const char *word)
+/* A word at either end of a line may have been cut, and so may match a part of one. */
+struct word {
+	char *text;
+	bool may_be_cut;
+};
+
+static bool holds_word(const char *text, struct word word)
 {
-	EACH_KEPT_LINE (line, lines) {
-		if (line->has_rule && strstr(kept_line_text(line).text, word)) {
+	for (const char *at = text; (at = strstr(at, word.text)); at++) {
+		if (word.may_be_cut ||
+		    !((at > text && is_letter(at[-1])) || is_letter(at[strlen(word.text)]))) {
 			return true;
 		}
 	}
 	return false;
 }
 
-static bool is_the_jvms_word(const struct edges *edges, struct span word)
+/* True if the word is in a grammar, or in what the report holds anyway. */
+static bool is_the_jvms_word(const struct run *run, struct word word)
 {
-	char *text = text_copy(word);
-	bool found = holds_word(&edges->head, text) || holds_word(&edges->tail, text);
-	for (const struct embedded_file *file = embedded_grammars; file->name && !found; file++) {
-		found = strstr((const char *)file->bytes, text) != NULL;
+	const struct kept_lines *lists[] = { &run->edges->head, &run->edges->tail };
+	bool found = false;
+	for (size_t i = 0; i < COUNT_OF(lists); i++) {
+		EACH_KEPT_LINE (line, lists[i]) {
+			found = found || (line->has_rule && holds_word(kept_line_text(line).text, word));
+		}
 	}
-	free(text);
+	for (size_t i = 0; i < TABLE_COUNT; i++) {
+		for (size_t row = 0; row < run->totals.tables[i].count && !found; row++) {
+			found = holds_word(run->totals.tables[i].rows[row].name, word);
+		}
+	}
+	for (const struct embedded_file *file = embedded_grammars; file->name && !found; file++) {
+		found = holds_word((const char *)file->bytes, word);
+	}
+	free(word.text);
 	return found;
 }
 
 /* A line that no rule has read may be the application's, which has no place in a report. With other
  * words than the JVM's, it is left out; or if it has sizes or a duration, they are. NULL for none.
  */
-static char *text_to_save(const struct edges *edges, const struct kept_line *line)
+static char *text_to_save(const struct run *run, const struct kept_line *line)
 {
 	char *text = text_printable(kept_line_text(line));
 	bool has_figures = strstr(text, "->") || strstr(text, "secs]");
@@ -232,7 +250,8 @@ static char *text_to_save(const struct edges *edges, const struct kept_line *lin
 		while (is_letter(*at) || (signed char)*at < 0) {
 			at++;
 		}
-		if (at > word && !is_the_jvms_word(edges, span_between(word, at))) {
+		if (at > word && !is_the_jvms_word(run, (struct word){ text_copy(span_between(word, at)),
+		                                                       word == text || !*at })) {
 			if (!has_figures) {
 				free(text);
 				return NULL;
@@ -243,11 +262,11 @@ static char *text_to_save(const struct edges *edges, const struct kept_line *lin
 	return text;
 }
 
-static json_t *lines_to_json(const struct edges *edges, const struct kept_lines *lines)
+static json_t *lines_to_json(const struct run *run, const struct kept_lines *lines)
 {
 	json_t *array = json_array();
 	EACH_KEPT_LINE (line, lines) {
-		char *text = text_to_save(edges, line);
+		char *text = text_to_save(run, line);
 		if (text) {
 			json_t *object =
 			    json_pack("{s:s* s:I s:s s:b}", "file", name_text(line->file), "line",
@@ -277,12 +296,12 @@ void saved_add_state(json_t *object, const struct run *run)
 	if (edges) {
 		json_object_set_new(
 		    state, "edges",
-		    json_pack(
-		        "{s:o s:o s:o s:o s:i s:b s:o* s:o* s:o*}", "head",
-		        lines_to_json(edges, &edges->head), "tail", lines_to_json(edges, &edges->tail),
-		        "first_line", lines_to_json(edges, &edges->first_line), "torn_line",
-		        lines_to_json(edges, &edges->torn_line), "head_weight", edges->head_weight,
-		        "holds_pause", edges->holds_pause, "opening", part_to_json(edges->opening), "inner",
-		        part_to_json(edges->inner), "closing", part_to_json(edges->closing)));
+		    json_pack("{s:o s:o s:o s:o s:i s:b s:o* s:o* s:o*}", "head",
+		              lines_to_json(run, &edges->head), "tail", lines_to_json(run, &edges->tail),
+		              "first_line", lines_to_json(run, &edges->first_line), "torn_line",
+		              lines_to_json(run, &edges->torn_line), "head_weight", edges->head_weight,
+		              "holds_pause", edges->holds_pause, "opening", part_to_json(edges->opening),
+		              "inner", part_to_json(edges->inner), "closing",
+		              part_to_json(edges->closing)));
 	}
 }

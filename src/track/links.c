@@ -101,10 +101,15 @@ static bool comes_after(const struct run *a, const struct run *b, enum answer by
 	       value_minus(first->closed_time, second->opened_time) <= 0;
 }
 
+bool link_rests_on_silence(const struct run *earlier, const struct run *later)
+{
+	return marks_follow(earlier, later) == UNSURE && file_numbers_follow(earlier, later) == UNSURE;
+}
+
 enum link link_between(const struct run *earlier, const struct run *later, bool read_in_order)
 {
 	if (known(later->continuity.cut_at) && later->continuity.cut_at == earlier->continuity.end &&
-	    same_family(earlier, later) && text_same(earlier->source, later->source)) {
+	    read_in_order && text_same(earlier->source, later->source)) {
 		return LINK_DIRECT;
 	}
 	enum answer by_marks = marks_follow(earlier, later);

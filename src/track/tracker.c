@@ -269,10 +269,11 @@ void tracker_restart(struct tracker *tracker, enum beginning beginning)
 void tracker_cut(struct tracker *tracker)
 {
 	struct heritage heritage = heritage_of(tracker->run);
-	int64_t end = tracker->run->continuity.end;
+	struct continuity before = tracker->run->continuity;
 	tracker_restart(tracker, BEGINS_MIDWAY);
 	heritage_bestow(&heritage, tracker->run);
-	tracker->run->continuity.cut_at = end;
+	tracker->run->continuity.cut_at = before.end;
+	tracker->run->continuity.longest_silence = before.longest_silence;
 	recognise(tracker);
 }
 

@@ -121,6 +121,14 @@ class Follow(Case):
         self.stop(process)
         self.assertCountEqual(os.listdir(self.scratch), ["logs", "out", "gc.prom"])
 
+    def test_the_live_report_joins_pieces_as_the_final_one_does(self):
+        out = self.scratch / "live.json"
+        process = self.follow("--follow", "--json", "-o", out, stdin=subprocess.PIPE, bufsize=0)
+        process.stdin.write((lines(20, 40) + lines(0, 20)).encode())
+        wait_for(lambda: out.exists() and json.loads(out.read_text())["pauses"]["count"] == 40)
+        live = json.loads(out.read_text())
+        self.assertEqual((len(live["runs"]), live["duration_s"]), (1, 39.004))
+
     def test_colour_and_progress_come_on_a_terminal(self):
         for no_colour in ("", "1"):
             screen, terminal = pty.openpty()

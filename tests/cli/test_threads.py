@@ -1,4 +1,5 @@
 """Threads change nothing but the time taken."""
+import gzip
 import random
 
 from harness import Case, g1_log, pause_line
@@ -25,6 +26,16 @@ class Threads(Case):
         log = self.write("gc.log", "".join(lines))
         for command in (["--json"], ["events"], ["timeline", "--format", "csv"]):
             self.assertGreater(len(self.assert_same_with_one_thread(*command, log).stdout), 9999)
+
+    def test_a_rotated_set_of_long_files(self):
+        chance = random.Random(3)
+        lines = g1_log([chance.uniform(1, 9) for _ in range(60_000)], 0.02).splitlines(True)
+        self.write("logs/gc.log.0.gz", gzip.compress(b"".join(lines[:20_000]), 1))
+        self.write("logs/gc.log.1", b"".join(lines[20_000:45_000]))
+        self.write("logs/gc.log", b"".join(lines[45_000:]))
+        for form in ("json", "html"):
+            done = self.assert_same_with_one_thread("--format", form, self.scratch / "logs")
+            self.assertIn("60000", done.stdout)
 
     def test_a_failure_late_in_a_long_log(self):
         log = self.write("gc.log", g1_log([1] * 20_000) + b"<AF[1]: Allocation Failure\n" * 9000)

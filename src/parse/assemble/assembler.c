@@ -88,6 +88,11 @@ void assembler_take(struct assembler *assembler, const struct line *line, const 
 	} else {
 		openj9_take(assembler, line, lexed);
 	}
+	struct kept_line *torn =
+	    line->torn && tracker->run->edges ? kept_line_at(&tracker->run->edges->torn_line, 0) : NULL;
+	if (torn) {
+		torn->has_rule |= lexed->has_rule || unified_is_the_jvms(assembler, lexed);
+	}
 	if (matters && tracker->run->edges) {
 		edge_keeper_keep(&tracker->keeper, tracker->run, line_to_keep(line, lexed), line->text);
 	}
