@@ -41,9 +41,11 @@ static inline struct kept_line *kept_line_after(const struct kept_lines *lines,
 	                               kept_line_size(line->length));
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define EACH_KEPT_LINE(name, lines) \
 	for (struct kept_line *name = kept_line_at(lines, 0); (name); \
 	     (name) = kept_line_after(lines, name))
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline void kept_lines_add(struct kept_lines *lines, struct kept_line line, const char *text)
 {

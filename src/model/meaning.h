@@ -15,6 +15,7 @@ enum kind {
 	KIND_FULL = 5,
 	KIND_COUNT
 };
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
 #define EACH_KIND(kind) for (enum kind kind = KIND_NONE + 1; kind < KIND_COUNT; kind++)
 
 struct kind_info {

@@ -155,7 +155,7 @@ static size_t *place_of(const struct joined_chunks *joined, const char *source)
 static struct run *open_stretch(const struct joined_chunks *joined, const char *source)
 {
 	const size_t *place = place_of(joined, source);
-	return place ? joined->opened.runs[*place] : NULL;
+	return place && joined->opened.runs ? joined->opened.runs[*place] : NULL;
 }
 
 /* Places never change while the lines carry on, so a bequest has that of its source. */

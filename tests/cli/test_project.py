@@ -18,8 +18,10 @@ class Project(Case):
 
     def test_the_grammar_page_lists_every_role_mark_and_field(self):
         page = (ROOT / "docs/grammars.md").read_text()
-        source = "".join((ROOT / "src" / name).read_text()
-                         for name in ("parse/grammar/grammar.h", "model/event.h"))
+        source = "".join(re.sub(r"#define SYMPTOMS.*?\n\n", "", (ROOT / "src" / name).read_text(),
+                                flags=re.S)
+                         for name in ("parse/grammar/grammar.h", "model/event.h",
+                                      "model/meaning.h"))
         missing = [name for name in re.findall(r'X\(\w+, "([a-z_-]+)"', source)
                    if f"`{name}`" not in page]
         self.assertEqual(missing, [])

@@ -126,8 +126,9 @@ void stop_windows_compact(struct stop_windows *windows)
 static void add_stop(struct stop_windows *windows, struct stop stop)
 {
 	struct stop_list *recent = &windows->recent;
-	struct stop *last = recent->count ? &recent->stops[recent->count - 1] : NULL;
-	if (last && stop.start / MILLISECOND <= last->start / MILLISECOND) {
+	if (recent->count &&
+	    stop.start / MILLISECOND <= recent->stops[recent->count - 1].start / MILLISECOND) {
+		struct stop *last = &recent->stops[recent->count - 1];
 		last->length = value_sum(last->length, stop.length);
 		return;
 	}
@@ -135,7 +136,7 @@ static void add_stop(struct stop_windows *windows, struct stop stop)
 		stop_windows_compact(windows);
 		reserve(recent, recent->count + recent->count / 8 + 1);
 	}
-	recent->stops[recent->count++] = stop;
+	stop_list_add(recent, stop);
 }
 
 static void add_chains(struct stop_windows *windows, struct stop_chain first,
