@@ -2,21 +2,24 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/date.h"
-#include "base/limits.h"
 #include "base/memory.h"
 
-enum { PEEK_BYTES = 512, TAR_MAGIC_OFFSET = 257, COPY_BYTES = 1 << 16, IDLE_MS = 200 };
+enum { COPY_BYTES = 1 << 16, IDLE_MS = 200 };
 
 void *bytes_layer(size_t size, struct bytes *inner, ssize_t (*read)(struct bytes *, char *, size_t),
                   void (*release)(struct bytes *))
 {
 	struct bytes *layer = memory_zeroed(1, size);
-	*layer = (struct bytes){
-		.read = read, .release = release, .inner = inner, .failure = inner ? inner->failure : NULL
-	};
+	*layer = (struct bytes){ .read = read, .release = release, .inner = inner };
+	if (inner) {
+		layer->failure = inner->failure;
+		layer->is_live = inner->is_live;
+		layer->is_snapshot = inner->is_snapshot;
+	}
 	return layer;
 }
 
@@ -83,7 +86,10 @@ struct bytes *bytes_from_descriptor(int descriptor, int64_t offset, int64_t leng
                                     const struct waiting *waiting, struct failure *failure)
 {
 	struct descriptor_bytes *self = bytes_layer(sizeof *self, NULL, read_descriptor, NULL);
+	struct stat status;
 	self->bytes.failure = failure;
+	self->bytes.is_live =
+	    !known(length) && fstat(descriptor, &status) == 0 && !S_ISREG(status.st_mode);
 	self->descriptor = descriptor;
 	self->offset = offset;
 	self->left = length;
@@ -106,87 +112,47 @@ ssize_t bytes_read(struct bytes *bytes, char *into, size_t size)
 	return (ssize_t)size;
 }
 
-/* A whole line of text is enough to tell, so that a live pipe is not kept waiting. */
-static bool has_peeked_enough(const struct buffer *peeked)
+struct span bytes_peeked(const struct bytes *bytes)
 {
-	return peeked->length >= PEEK_BYTES ||
-	       (peeked->length > 16 && memchr(peeked->text + 16, '\n', peeked->length - 16));
+	struct span all = buffer_span(&bytes->peeked);
+	return (struct span){ all.text + bytes->peeked_used, all.length - bytes->peeked_used };
 }
 
-static struct span peek(struct bytes *bytes)
+bool bytes_peek_more(struct bytes *bytes, size_t most)
 {
 	struct buffer *peeked = &bytes->peeked;
-	ssize_t got = 1;
-	while (got > 0 && !has_peeked_enough(peeked) && !bytes->failure->failed) {
-		got = bytes->read(bytes, buffer_reserve(peeked, PEEK_BYTES), PEEK_BYTES);
-		peeked->length += got > 0 ? (size_t)got : 0;
-	}
-	return (struct span){ buffer_reserve(peeked, 0) - peeked->length, peeked->length };
-}
-
-static const struct magic {
-	size_t offset, length;
-	const char *bytes;
-	struct bytes *(*decode)(struct bytes *inner);
-	enum payload payload;
-} magics[] = {
-	{ 0, 3, "\x1f\x8b\x08", bytes_from_gzip, PAYLOAD_TEXT },
-	{ 0, 4, "\x28\xb5\x2f\xfd", bytes_from_zstd, PAYLOAD_TEXT },
-	{ 0, 4, "\x50\x2a\x4d\x18", bytes_from_zstd, PAYLOAD_TEXT },
-	{ 0, 6, "\3757zXZ\0", bytes_from_xz, PAYLOAD_TEXT },
-	{ 4, 6, "1AY&SY", bytes_from_bzip2, PAYLOAD_TEXT },
-	{ 0, 2, "\xff\xfe", bytes_from_utf16, PAYLOAD_TEXT },
-	{ 0, 2, "\xfe\xff", bytes_from_utf16, PAYLOAD_TEXT },
-	{ 0, 4, "PK\3\4", NULL, PAYLOAD_ZIP },
-	{ TAR_MAGIC_OFFSET, 6, "ustar\0", NULL, PAYLOAD_TAR },
-	{ TAR_MAGIC_OFFSET, 8, "ustar  \0", NULL, PAYLOAD_TAR },
-};
-
-static const struct magic *find_magic(struct span head)
-{
-	for (const struct magic *magic = magics; magic < magics + COUNT_OF(magics); magic++) {
-		if (head.length >= magic->offset + magic->length &&
-		    memcmp(head.text + magic->offset, magic->bytes, magic->length) == 0) {
-			return magic;
-		}
-	}
-	return NULL;
-}
-
-/* A report's first key is "schema", or "allocation" once a tool has sorted the keys. */
-static bool is_report(const char *head)
-{
-	static const char blank[] = " \t\r\n";
-	head += strspn(head, blank);
-	if (*head++ != '{') {
+	if (bytes->failure->failed) {
 		return false;
 	}
-	head += strspn(head, blank);
-	const char *end = head + strlen(head);
-	return skip_word(head, end, "\"schema\"") || skip_word(head, end, "\"allocation\"");
+	if (bytes->peeked_used) {
+		peeked->length -= bytes->peeked_used;
+		memmove(peeked->text, peeked->text + bytes->peeked_used, peeked->length);
+		bytes->peeked_used = 0;
+	}
+	ssize_t got = bytes->read(bytes, buffer_reserve(peeked, most), most);
+	peeked->length += got > 0 ? (size_t)got : 0;
+	peeked->text[peeked->length] = '\0';
+	return got > 0;
 }
 
-struct bytes *bytes_decode(struct bytes *bytes, enum payload *payload)
+void bytes_skip(struct bytes *bytes, size_t count)
 {
-	for (int depth = 0;; depth++) {
-		struct span head = peek(bytes);
-		const struct magic *magic = find_magic(head);
-		if (!magic) {
-			bytes->peeked_used =
-			    skip_word(head.text, head.text + head.length, "\xef\xbb\xbf") ? 3 : 0;
-			*payload = is_report(head.text + bytes->peeked_used) ? PAYLOAD_REPORT : PAYLOAD_TEXT;
-			return bytes;
-		}
-		*payload = magic->payload;
-		if (depth == LIMIT_ARCHIVE_DEPTH) {
-			fail(bytes->failure, "compressed more than the limit of %d times over",
-			     LIMIT_ARCHIVE_DEPTH);
-		}
-		if (!magic->decode || bytes->failure->failed) {
-			return bytes;
-		}
-		bytes = magic->decode(bytes);
+	bytes->peeked_used += count;
+}
+
+bool bytes_arrive_by(const struct bytes *bytes, int64_t deadline)
+{
+	while (bytes->inner) {
+		bytes = bytes->inner;
 	}
+	int64_t wait_ms = value_not_negative(deadline - date_monotonic()) / MILLISECOND;
+	struct pollfd input = { ((const struct descriptor_bytes *)bytes)->descriptor, POLLIN };
+	return !bytes->is_live || poll(&input, 1, (int)wait_ms) > 0;
+}
+
+bool bytes_are_plain(const struct bytes *bytes)
+{
+	return !bytes->inner || (bytes->passes_text && bytes_are_plain(bytes->inner));
 }
 
 int64_t bytes_copy(struct bytes *bytes, int descriptor)

@@ -1,4 +1,5 @@
-/* A stream of bytes from a file or a pipe, with any compression and encoding taken off. */
+/* A stream of bytes from a file or a pipe, with any compression, encoding and export format taken
+ * off. */
 #ifndef BYTES_H
 #define BYTES_H
 #include <signal.h>
@@ -6,6 +7,12 @@
 
 #include "base/failure.h"
 #include "base/text.h"
+
+/* What reading has shown about an input, in words for the user. Each is static, or NULL. */
+struct remarks {
+	const char *resembles; /* what it is, should it turn out to hold no GC log */
+	const char *partial;   /* why it is only part of the log that was asked for */
+};
 
 /* Layers embed this as their first member, and own the layer that they read from. */
 struct bytes {
@@ -17,6 +24,10 @@ struct bytes {
 	struct buffer peeked;
 	size_t peeked_used;
 	int64_t position; /* of the layer at the bottom, in what it reads */
+	bool is_live;     /* a read may wait for a writer */
+	bool is_snapshot; /* a document, a table or lines newest first: it cannot be followed */
+	bool passes_text; /* this layer changes nothing up to the first compressed member */
+	struct remarks remarks;
 };
 
 /* What the bytes hold, going by their first few. */
@@ -33,8 +44,12 @@ struct waiting {
  * to its end. `waiting`, which may be NULL, and the descriptor have to outlive the stream. */
 struct bytes *bytes_from_descriptor(int descriptor, int64_t offset, int64_t length,
                                     const struct waiting *waiting, struct failure *failure);
-/* Wraps the stream in a layer for each magic number that it shows. */
+/* Wraps the stream in the layers that it needs to yield ordinary lines, oldest first. */
 struct bytes *bytes_decode(struct bytes *bytes, enum payload *payload);
+/* True if the stream yields its stored bytes, unless a compressed member lies among them. */
+bool bytes_are_plain(const struct bytes *bytes);
+/* True if a compressed member begins in the block, or may begin at its very end. */
+bool bytes_hold_member(struct span block);
 ssize_t bytes_read(struct bytes *bytes, char *into, size_t size);
 /* Appends the rest to a file, and returns its length; unknown on failure. */
 int64_t bytes_copy(struct bytes *bytes, int descriptor);
@@ -46,10 +61,19 @@ void *bytes_layer(size_t size, struct bytes *inner, ssize_t (*read)(struct bytes
 /* Records the failure and returns -1. */
 ssize_t bytes_damaged(struct bytes *bytes, const char *format_name, const char *cause);
 
-struct bytes *bytes_from_gzip(struct bytes *inner);
-struct bytes *bytes_from_zstd(struct bytes *inner);
-struct bytes *bytes_from_xz(struct bytes *inner);
-struct bytes *bytes_from_bzip2(struct bytes *inner);
+/* What has been read ahead and not yet taken. It lasts until the next read or peek. */
+struct span bytes_peeked(const struct bytes *bytes);
+/* Reads ahead by up to `most` bytes. False at the end and on failure. */
+bool bytes_peek_more(struct bytes *bytes, size_t most);
+/* Takes bytes that have been peeked. */
+void bytes_skip(struct bytes *bytes, size_t count);
+/* False if a pipe stays silent until `deadline`, on date_monotonic()'s clock. */
+bool bytes_arrive_by(const struct bytes *bytes, int64_t deadline);
+
+/* False if control characters come ahead of any compressed member, as in a heap dump. */
+bool bytes_begin_as_text(struct span head);
+/* Any sequence of compressed members and plain text. */
+struct bytes *bytes_from_members(struct bytes *inner);
 struct bytes *bytes_from_utf16(struct bytes *inner);
 
 /* A nameless file under TMPDIR; -1 on failure. */

@@ -86,7 +86,7 @@ static bool add_member(void *context, const char *member, struct bytes *bytes)
 bool input_file_open(const struct input_files *inputs, struct input_file *input,
                      struct opened *opened, struct failure *failure)
 {
-	*opened = (struct opened){ .descriptor = -1 };
+	*opened = (struct opened){ .descriptor = -1, .input = input };
 	if (input->piped) {
 		opened->bytes = input->piped;
 		input->piped = NULL;
@@ -113,6 +113,12 @@ bool input_file_open(const struct input_files *inputs, struct input_file *input,
 
 void input_file_close(struct opened *opened)
 {
+	for (const struct bytes *layer = opened->bytes; layer; layer = layer->inner) {
+		struct remarks *kept = &opened->input->remarks;
+		kept->resembles = kept->resembles ? kept->resembles : layer->remarks.resembles;
+		kept->partial = kept->partial ? kept->partial : layer->remarks.partial;
+		opened->input->is_snapshot |= layer->is_snapshot;
+	}
 	bytes_close(opened->bytes);
 	if (opened->descriptor >= 0) {
 		close(opened->descriptor);

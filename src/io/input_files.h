@@ -14,9 +14,11 @@ struct input_file {
 	int64_t number; /* in its rotated set; may be unknown */
 	int64_t size;   /* as stored; unknown for a pipe */
 	int64_t modified_ns;
-	int64_t spooled_at;  /* its offset in the spool, if it is there */
-	struct bytes *piped; /* a pipe can be opened only once */
-	int descriptor;      /* of the pipe */
+	int64_t spooled_at;     /* its offset in the spool, if it is there */
+	struct bytes *piped;    /* a pipe can be opened only once */
+	int descriptor;         /* of the pipe */
+	bool is_snapshot;       /* see struct bytes */
+	struct remarks remarks; /* complete once the file has been read and closed */
 };
 
 /* Set the first three members, and zero the rest. */
@@ -35,6 +37,7 @@ struct input_files {
 struct opened {
 	struct bytes *bytes, *stored; /* decoded, and the layer at the bottom */
 	int descriptor;
+	struct input_file *input;
 };
 
 /* The file will be passed over if it turns up. */

@@ -13,7 +13,6 @@ struct unpacker {
 	struct bytes bytes;
 	struct archive *archive;
 	const char *format;
-	bool empty;
 	char packed[1 << 16];
 };
 
@@ -33,7 +32,7 @@ static ssize_t damaged(struct unpacker *self)
 static ssize_t read_entry(struct bytes *bytes, char *into, size_t size)
 {
 	struct unpacker *self = (struct unpacker *)bytes;
-	la_ssize_t got = self->empty ? 0 : archive_read_data(self->archive, into, size);
+	la_ssize_t got = archive_read_data(self->archive, into, size);
 	return got < 0 ? damaged(self) : got;
 }
 
@@ -48,40 +47,6 @@ static struct unpacker *unpacker_new(struct bytes *inner, const char *format)
 	self->archive = memory_checked(archive_read_new());
 	self->format = format;
 	return self;
-}
-
-static struct bytes *decompress(struct bytes *inner, const char *format,
-                                int (*support)(struct archive *), int filter)
-{
-	struct unpacker *self = unpacker_new(inner, format);
-	struct archive_entry *entry = NULL;
-	archive_read_support_format_raw(self->archive);
-	archive_read_support_format_empty(self->archive);
-	/* Anything short of OK would have libarchive start another program. */
-	if (support(self->archive) != ARCHIVE_OK) {
-		fail(inner->failure, "this build cannot read %s", format);
-	} else if (archive_read_open(self->archive, self, NULL, supply, NULL) != ARCHIVE_OK ||
-	           archive_filter_code(self->archive, 0) != filter ||
-	           archive_read_next_header(self->archive, &entry) < ARCHIVE_OK) {
-		damaged(self);
-	}
-	self->empty = archive_format(self->archive) == ARCHIVE_FORMAT_EMPTY;
-	return &self->bytes;
-}
-
-struct bytes *bytes_from_zstd(struct bytes *inner)
-{
-	return decompress(inner, "zstd", archive_read_support_filter_zstd, ARCHIVE_FILTER_ZSTD);
-}
-
-struct bytes *bytes_from_xz(struct bytes *inner)
-{
-	return decompress(inner, "xz", archive_read_support_filter_xz, ARCHIVE_FILTER_XZ);
-}
-
-struct bytes *bytes_from_bzip2(struct bytes *inner)
-{
-	return decompress(inner, "bzip2", archive_read_support_filter_bzip2, ARCHIVE_FILTER_BZIP2);
 }
 
 /* Only a zip's directory, at its end, shows that it is whole; so it is read from a copy. */

@@ -1,4 +1,4 @@
-/* tar and zip, and the compressors other than gzip, through libarchive. */
+/* tar and zip, through libarchive. */
 #ifndef UNPACK_H
 #define UNPACK_H
 #include "io/bytes.h"

@@ -5,6 +5,11 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/memory.h"
+#include "io/exports/json_records.h"
+#include "io/exports/json_text.h"
+#include "io/gc_signs.h"
+
 enum { ESCAPE = 0x1b, LONGEST_NAME = 400 };
 
 size_t wrapper_remove_colour(char *text, size_t length)
@@ -72,32 +77,6 @@ static const char *unescape(const char *at, const char *end, struct buffer *out)
 	}
 }
 
-#define KEY(name) ((struct span){ "\"" name "\"", sizeof(name) + 1 })
-
-/* The start of the first string that has one of the keys; `which` is set to its index. */
-static const char *find_any_string(struct span line, const struct span *keys, size_t count,
-                                   size_t *which)
-{
-	const char *end = line.text + line.length;
-	for (const char *at = line.text + 1; at < end && (at = memchr(at, ':', (size_t)(end - at)));
-	     at++) {
-		for (*which = 0; at[-1] == '"' && *which < count; ++*which) {
-			struct span key = keys[*which];
-			if ((size_t)(at - line.text) >= key.length && at[-2] == key.text[key.length - 2] &&
-			    memcmp(at - key.length, key.text, key.length) == 0) {
-				return skip_word(skip_spaces(at + 1, end), end, "\"");
-			}
-		}
-	}
-	return NULL;
-}
-
-static const char *find_string(struct span line, struct span key)
-{
-	size_t which = 0;
-	return find_any_string(line, &key, 1, &which);
-}
-
 static const char *read_date(struct wrapper *wrapper, const char *at, const char *end,
                              struct unwrapped *result)
 {
@@ -109,57 +88,82 @@ static const char *read_date(struct wrapper *wrapper, const char *at, const char
 	return at + layout.length;
 }
 
-/* journalctl -o json names the process, and has the time in microseconds. */
-static void read_journal_fields(struct span line, struct unwrapped *result)
+/* Exactly {"log":"...\n","stream":"stdout","time":"..."}. Without the newline the line goes on. */
+static bool remove_docker(struct wrapper *wrapper, const char *at, const char *end,
+                          struct unwrapped *result)
 {
-	const char *end = line.text + line.length;
-	const char *host = find_string(line, KEY("_HOSTNAME"));
-	const char *host_end = host ? memchr(host, '"', (size_t)(end - host)) : NULL;
-	const char *pid = find_string(line, KEY("_PID"));
-	const char *time = find_string(line, KEY("__REALTIME_TIMESTAMP"));
-	if (host_end && pid) {
-		result->host = span_between(host, host_end);
-		result->pid = span_between(pid, skip_digits(pid, end));
-	}
-	if (time && skip_digits(time, end) == time + 16 && *time < '4' &&
-	    skip_word(time + 16, end, "\"")) {
-		result->date = (struct date){ strtoll(time, NULL, 10) * MICROSECOND, 0 };
-	}
-}
-
-/* Docker's {"log":"...\n","stream":"stdout","time":"..."}, and the like from other tools. */
-static bool remove_json(struct wrapper *wrapper, struct span line, struct unwrapped *result)
-{
-	const struct span keys[] = { KEY("log"), KEY("MESSAGE"), KEY("message") };
-	const char *end = line.text + line.length;
-	size_t key = 0;
-	const char *log = find_any_string(line, keys, COUNT_OF(keys), &key);
-	if (!log) {
+	struct buffer *text = &wrapper->unescaped;
+	struct unwrapped found = *result;
+	at = skip_word(at, end, "{\"log\":\"");
+	at = at ? unescape(at, end, text) : NULL;
+	const char *stream = at ? skip_word(at, end, ",\"stream\":\"std") : NULL;
+	at = stream && end - stream > 3 ? skip_word(stream + 3, end, "\",\"time\":\"") : NULL;
+	at = at ? read_date(wrapper, at, end, &found) : NULL;
+	if (!at || skip_word(at, end, "\"}") != end) {
 		return false;
 	}
-	if (key == 1) {
-		read_journal_fields(line, result);
+	const char *newline = memchr(text->text, '\n', text->length);
+	size_t length = newline ? (size_t)(newline - text->text) : text->length;
+	if (length + 1 < text->length) {
+		return false;
 	}
-	const char *rest = unescape(log, end, &wrapper->unescaped);
-	const char *stream = rest ? skip_word(rest, end, ",\"stream\":\"std") : NULL;
-	const char *time = stream ? skip_word(stream + 3, end, "\",\"time\":\"") : NULL;
-	stream = time ? stream - 3 : find_string(line, KEY("stream"));
-	time = time ? time : find_string(line, KEY("time"));
-	if (time) {
-		read_date(wrapper, time, end, result);
-	}
-	struct buffer *text = &wrapper->unescaped;
-	bool ended = text->length && text->text[text->length - 1] == '\n';
-	result->from_stderr = stream && skip_word(stream, end, "stderr");
-	/* Docker splits long lines; a shipper that has rewritten the record may drop the newline. */
-	result->fragment = !ended && rest && stream && log == line.text + strlen("{\"log\":\"");
-	result->text =
-	    (struct span){ text->text, wrapper_remove_colour(text->text, text->length - ended) };
+	found.from_stderr = *stream == 'e';
+	found.fragment = !newline;
+	found.text = (struct span){ text->text, wrapper_remove_colour(text->text, length) };
+	wrapper->json_holds_gc = wrapper->json_holds_gc || gc_sign_in(found.text).kind;
+	*result = found;
 	return true;
 }
 
-/* "host program[pid]: " */
-static const char *remove_syslog_sender(const char *at, const char *end, struct unwrapped *result)
+/* Leaves the lines of its records for wrapper_next(). */
+static bool open_json(struct wrapper *wrapper, struct span line, struct unwrapped *result)
+{
+	json_error_t error;
+	json_t *value = json_text_load(line, &error);
+	if (!value) {
+		result->is_damaged = wrapper->json_holds_gc && gc_sign_in(line).kind;
+		return false;
+	}
+	if (!wrapper->harvest) {
+		wrapper->harvest = memory_zeroed(1, sizeof *wrapper->harvest);
+	}
+	harvest_clear(wrapper->harvest);
+	harvest_json(wrapper->harvest, value);
+	json_decref(value);
+	wrapper->pending = wrapper->harvest->lines.length;
+	wrapper->around = *result;
+	wrapper->json_holds_gc =
+	    wrapper->json_holds_gc || gc_sign_in(buffer_span(&wrapper->harvest->lines)).kind;
+	return true;
+}
+
+/* Docker's drivers send every container's lines under the daemon's pid, and name it as the program.
+ */
+static void name_program(struct span program, struct unwrapped *result)
+{
+	if (!result->pod.length && !span_equal(program, span_of("java")) &&
+	    !span_equal(program, span_of("-"))) {
+		result->pod = program;
+	}
+}
+
+/* Not "CommandLine" before "flags:", "Application" before "time:" or "GC(7)" before "Metaspace:".
+ */
+static bool may_be_host(const char *at, const char *end)
+{
+	bool is_word = *at >= 'A' && *at <= 'Z' && end[-1] >= 'a';
+	for (; at < end; at++) {
+		if (!isalnum((unsigned char)*at) && !strchr(".-_:", *at)) {
+			return false;
+		}
+		is_word &= is_letter(*at);
+	}
+	return !is_word;
+}
+
+/* "host program[pid]: ". `is_syslog` says that what came before was not just any date. */
+static const char *remove_syslog_sender(const char *at, const char *end, bool is_syslog,
+                                        struct unwrapped *result)
 {
 	const char *host_end = word_end(at, end);
 	const char *program = after_space(host_end, end);
@@ -169,9 +173,15 @@ static const char *remove_syslog_sender(const char *at, const char *end, struct 
 		return NULL;
 	}
 	const char *bracket = memchr(program, '[', (size_t)(program_end - program));
+	if (!bracket && !is_syslog && !may_be_host(at, host_end)) {
+		return NULL;
+	}
 	result->host = span_between(at, host_end);
 	result->pid = bracket ? span_between(bracket + 1, skip_digits(bracket + 1, end))
 	                      : span_between(program, program_end - 1);
+	if (bracket) {
+		name_program(span_between(program, bracket), result);
+	}
 	return after_space(program_end, end);
 }
 
@@ -185,6 +195,7 @@ static const char *remove_syslog_header(const char *at, const char *end, struct 
 	}
 	result->host = words[0];
 	result->pid = words[2];
+	name_program(words[1], result);
 	const char *data_end = at < end && *at == '[' ? text_find(at, end, "] ") : at;
 	return data_end && data_end < end ? after_space(data_end + 1, end) : end;
 }
@@ -212,7 +223,7 @@ static const char *remove_timestamp(struct wrapper *wrapper, const char *at, con
 	    (next[2] == 'O' || next[2] == 'E') && next[3] == ' ') {
 		return next + 4;
 	}
-	const char *message = next < end ? remove_syslog_sender(next, end, result) : NULL;
+	const char *message = next < end ? remove_syslog_sender(next, end, false, result) : NULL;
 	return message ? message : next;
 }
 
@@ -256,7 +267,7 @@ static const char *remove_syslog(struct wrapper *wrapper, const char *at, const 
 		ns += (*at - '0') * scale;
 	}
 	result->date = (struct date){ value_plus(wrapper->syslog_minute_ns, ns), UNKNOWN };
-	return end - at > 1 ? remove_syslog_sender(at + 1, end, result) : NULL;
+	return end - at > 1 ? remove_syslog_sender(at + 1, end, true, result) : NULL;
 }
 
 /* "<30>" before either form of syslog. */
@@ -308,23 +319,61 @@ static const char *remove_one(struct wrapper *wrapper, const char *at, const cha
 	} else if (is_letter(*at)) {
 		next = remove_syslog(wrapper, at, end, result);
 	} else {
-		return NULL;
+		return record_read_header(at, end, result);
 	}
 	return next ? next : remove_service(at, end, result);
 }
 
-void wrapper_remove(struct wrapper *wrapper, struct span line, struct unwrapped *result)
+/* Stops at JSON, and at the message. */
+static struct span remove_prefixes(struct wrapper *wrapper, struct span line,
+                                   struct unwrapped *result)
 {
-	*result = (struct unwrapped){ .date = { UNKNOWN, UNKNOWN } };
 	const char *at = line.text;
 	const char *end = at + line.length;
 	for (const char *next = at;
 	     next && !result->fragment && wrapper_may_apply(at, (size_t)(end - at));) {
-		if (*at == '{' && remove_json(wrapper, span_between(at, end), result)) {
-			return;
-		}
 		next = remove_one(wrapper, at, end, result);
 		at = next ? next : at;
+		result->stored_ns = value_or(result->stored_ns, result->date.utc_ns);
 	}
-	result->text = span_between(at, end);
+	return span_between(at, end);
+}
+
+bool wrapper_next(struct wrapper *wrapper, struct unwrapped *result)
+{
+	if (!wrapper->pending) {
+		return false;
+	}
+	struct buffer *lines = &wrapper->harvest->lines;
+	char *line = lines->text + lines->length - wrapper->pending;
+	size_t length = (size_t)((char *)memchr(line, '\n', wrapper->pending) - line);
+	wrapper->pending -= length + 1;
+	*result = wrapper->around;
+	result->text = remove_prefixes(
+	    wrapper, (struct span){ line, wrapper_remove_colour(line, length) }, result);
+	return true;
+}
+
+void wrapper_remove(struct wrapper *wrapper, struct span line, struct unwrapped *result)
+{
+	*result = (struct unwrapped){ .date = { UNKNOWN, UNKNOWN }, .stored_ns = UNKNOWN };
+	wrapper->pending = 0;
+	struct span text = result->text = remove_prefixes(wrapper, line, result);
+	if (result->fragment || !json_text_opens_object(text)) {
+		return;
+	}
+	if (remove_docker(wrapper, text.text, text.text + text.length, result)) {
+		result->stored_ns = value_or(result->stored_ns, result->date.utc_ns);
+	} else if (open_json(wrapper, text, result) && !wrapper_next(wrapper, result)) {
+		result->text.length = 0;
+	}
+}
+
+void wrapper_free(struct wrapper *wrapper)
+{
+	if (wrapper->harvest) {
+		harvest_free(wrapper->harvest);
+	}
+	free(wrapper->harvest);
+	free(wrapper->unescaped.text);
 }

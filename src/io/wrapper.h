@@ -1,4 +1,5 @@
-/* Takes off what Docker, Kubernetes, Compose, syslog and CI servers put around a line. */
+/* Takes off what Docker, Kubernetes, Compose, syslog, CI servers and log stores put around a line.
+ */
 #ifndef WRAPPER_H
 #define WRAPPER_H
 #include "base/date.h"
@@ -7,8 +8,10 @@ struct unwrapped {
 	struct span text;
 	struct span pod, host, pid; /* which JVM; empty where the wrapper does not say */
 	struct date date;
-	bool fragment; /* the line goes on in the next record of its stream */
+	int64_t stored_ns; /* the outermost wrapper's date, by which an export is sorted */
+	bool fragment;     /* the line goes on in the next record of its stream */
 	bool from_stderr;
+	bool is_damaged; /* a JSON record with GC output in it, which cannot be parsed */
 };
 
 /* Start it zeroed. */
@@ -17,6 +20,10 @@ struct wrapper {
 	struct buffer unescaped;
 	char syslog_minute[12];
 	int64_t syslog_minute_ns;
+	struct harvest *harvest; /* the lines in the latest line of JSON */
+	size_t pending;          /* of their bytes, those not yet given out */
+	struct unwrapped around; /* what stood ahead of the JSON */
+	bool json_holds_gc;      /* else broken JSON is only the application's */
 };
 
 /* False for most lines that are just as a JVM wrote them, which spares them the search. */
@@ -38,6 +45,9 @@ static inline bool wrapper_may_apply(const char *text, size_t length)
 
 /* The result points into the line or into the wrapper, and is followed by TEXT_SLACK bytes. */
 void wrapper_remove(struct wrapper *wrapper, struct span line, struct unwrapped *result);
+/* A line of JSON may hold several lines. This gives each after the first, and then false. */
+bool wrapper_next(struct wrapper *wrapper, struct unwrapped *result);
+void wrapper_free(struct wrapper *wrapper);
 /* Removes colour codes in place, and returns the new length. */
 size_t wrapper_remove_colour(char *text, size_t length);
 #endif

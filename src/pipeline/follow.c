@@ -40,7 +40,7 @@ static const struct ordered_file *live_file(const struct file_order *order, int6
 	     file++) {
 		const struct input_file *input = file->input;
 		if (file->family == family && !known(input->spooled_at) && input->descriptor < 0 &&
-		    !rotation_is_compressed(input->name) &&
+		    !rotation_is_compressed(input->name) && !input->is_snapshot &&
 		    !(live && text_same(live->input->name, input->stem))) {
 			live = file;
 		}

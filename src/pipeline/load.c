@@ -135,16 +135,19 @@ static bool fail_unrecognised(const struct loaded *loaded, const struct ordered_
                               struct failure *failure)
 {
 	const struct unread_line *unread = loaded->counts.unread;
+	if (file->input->remarks.resembles) {
+		return fail(failure, "%s: this is %s", file->input->name, file->input->remarks.resembles);
+	}
 	if (loaded->counts.unread_shown && !loaded->runs.count) {
 		return fail(failure,
 		            "%s:%" PRId64 ": no GC event could be read; this line looks like one: %s",
 		            unread->file, unread->line, unread->text);
 	}
 	return fail(failure, "%s: %s", file->input->name,
-	            file->is_empty
-	                ? "it is empty"
-	                : "no GC log found in it (the JVM writes one with -Xlog:gc*:file=gc.log, or "
-	                  "up to JDK 8 with -Xloggc:gc.log -XX:+PrintGCDetails)");
+	            file->is_empty ? "it is empty"
+	                           : "no GC log found in it (the JVM writes one with "
+	                             "-Xlog:gc*:file=gc.log from JDK 9 on, or "
+	                             "up to JDK 8 with -Xloggc:gc.log -XX:+PrintGCDetails)");
 }
 
 static bool account_for_files(const struct loaded *loaded, const struct file_order *order,
@@ -153,6 +156,10 @@ static bool account_for_files(const struct loaded *loaded, const struct file_ord
 	size_t skipped = 0;
 	for (const struct ordered_file *file = order->files; file != END_OF(order->files, order->count);
 	     file++) {
+		const struct remarks *remarks = &file->input->remarks;
+		if (remarks->partial && file->recognised) {
+			reading_note(reading, "%s: %s", file->input->name, remarks->partial);
+		}
 		if (file->recognised || has_recognised_sibling(order, file)) {
 			continue;
 		}
@@ -161,7 +168,9 @@ static bool account_for_files(const struct loaded *loaded, const struct file_ord
 		}
 		if (skipped++ < MOST_NOTES) {
 			reading_note(reading, "%s: skipped: %s", file->input->name,
-			             file->is_empty ? "it is empty" : "not a GC log");
+			             remarks->resembles ? remarks->resembles
+			             : file->is_empty   ? "it is empty"
+			                                : "not a GC log");
 		}
 	}
 	for (size_t i = 0; i < order->copy_count; i++) {

@@ -79,10 +79,8 @@ static bool parse_fragments(struct reader *reader, struct fragment *fragment,
 	return going;
 }
 
-static bool take_wrapped(struct reader *reader, struct span text)
+static bool take_unwrapped(struct reader *reader, struct unwrapped origin)
 {
-	struct unwrapped origin;
-	wrapper_remove(&reader->wrapper, text, &origin);
 	reader->line.wrapper_date = origin.date;
 	struct fragment *fragment = NULL;
 	if (origin.fragment || reader->open_fragments) {
@@ -100,6 +98,21 @@ static bool take_wrapped(struct reader *reader, struct span text)
 		buffer_add(&fragment->text, origin.text);
 	}
 	return origin.fragment || parse_fragments(reader, fragment, &origin);
+}
+
+static bool take_wrapped(struct reader *reader, struct span text)
+{
+	struct unwrapped origin;
+	wrapper_remove(&reader->wrapper, text, &origin);
+	if (origin.is_damaged) {
+		return reader->line.torn ||
+		       fail(reader->failure, "damaged JSON: a record with GC output cannot be parsed");
+	}
+	bool going = take_unwrapped(reader, origin);
+	while (going && wrapper_next(&reader->wrapper, &origin)) {
+		going = take_unwrapped(reader, origin);
+	}
+	return going;
 }
 
 static bool take_line(void *context, struct span text, enum line_end end)
@@ -152,7 +165,7 @@ void reader_free(struct reader *reader)
 	run_list_free(&reader->ledger.stretches);
 	lexer_free(reader->lexer);
 	lines_free(&reader->lines);
-	free(reader->wrapper.unescaped.text);
+	wrapper_free(&reader->wrapper);
 	free(reader);
 }
 
