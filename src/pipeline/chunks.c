@@ -14,7 +14,7 @@ static bool is_plain(const struct input_files *inputs, struct input_file *input)
 {
 	struct failure failure = { 0 };
 	struct opened opened;
-	bool plain = input_file_open(inputs, input, &opened, &failure) && opened.bytes == opened.stored;
+	bool plain = input_file_open(inputs, input, &opened, &failure) && bytes_are_plain(opened.bytes);
 	input_file_close(&opened);
 	return plain;
 }
@@ -48,6 +48,15 @@ size_t chunks_cut(struct ordered_file *files, size_t count, const struct input_f
 	return cut;
 }
 
+/* A member that only begins in the last line is left to show by its NULs. */
+static bool holds_member(const char *text, size_t length)
+{
+	while (length && text[length - 1] != '\n') {
+		length--;
+	}
+	return bytes_hold_member((struct span){ text, length });
+}
+
 /* Feeds the reader from the first line that begins in the range through the last. */
 static void read_range(struct chunk *chunk, struct bytes *bytes,
                        const struct chunk_reading *reading)
@@ -73,6 +82,7 @@ static void read_range(struct chunk *chunk, struct bytes *bytes,
 			begin += !has_begun;
 			has_begun = true;
 			size_t length = (size_t)((end ? end + 1 : space + got) - begin);
+			chunk->is_irregular |= holds_member(begin, length);
 			memmove(space, begin, begin == space ? 0 : length);
 			has_ended |= !reader_add(reader, length);
 			read_progress_add(&reading->progress, (int64_t)length);
@@ -124,7 +134,7 @@ void chunk_read(struct chunk *chunk, const struct chunk_reading *reading)
 	} else {
 		reader_read_file(reader, reading->inputs, file->input, &reading->progress);
 	}
-	chunk->is_irregular =
+	chunk->is_irregular |=
 	    reader->lines.saw_nul || (!chunk->is_last && reader_is_within_line(reader));
 	reader_finish(reader);
 	map_clear(&reader->demux.bequests, NULL);

@@ -37,6 +37,12 @@ class Threads(Case):
             done = self.assert_same_with_one_thread("--format", form, self.scratch / "logs")
             self.assertIn("60000", done.stdout)
 
+    def test_a_compressed_member_within_a_long_log(self):
+        lines = g1_log([2] * 40_000, 0.02).splitlines(True)
+        middle = gzip.compress(b"".join(lines[20_000:21_000]))
+        log = self.write("gc.log", b"".join([*lines[:20_000], middle, *lines[21_000:]]))
+        self.assertIn('"count": 40000', self.assert_same_with_one_thread("--json", log).stdout)
+
     def test_a_failure_late_in_a_long_log(self):
         log = self.write("gc.log", g1_log([1] * 20_000) + b"<AF[1]: Allocation Failure\n" * 9000)
         self.assertIn("line 20002", self.assert_same_with_one_thread(log, status=2).stderr)
