@@ -37,9 +37,12 @@ static bool begins_record(struct reader *reader, const char *text, size_t length
 	const char *newline = memchr(text, '\n', length);
 	struct line line = { .text = text, .length = newline ? (size_t)(newline - text) : length };
 	const struct lexed *lexed = lexer_read(reader->lexer, &line);
+	/* Decorators without a clock may be the last few of a line that the cut went through. */
+	bool has_clock = lexed->dialect != DIALECT_UNIFIED ||
+	                 lexed->decorators & (HAS_DATE | HAS_UPTIME | HAS_TICKS);
 	return wrapper_may_apply(text, length)
 	           ? *text == '{' || date_scan(text, text + length).length
-	           : lexed->token_count && lexed->tokens[0].role == ROLE_STAMP &&
+	           : lexed->token_count && lexed->tokens[0].role == ROLE_STAMP && has_clock &&
 	                 (*text == '[' || is_digit(*text));
 }
 
