@@ -13,6 +13,8 @@ void settings_start(struct settings *settings)
 
 void settings_state(struct settings *settings, enum field field, int64_t value)
 {
+	/* OpenJ9 states the machine's processors, and then those that it may use. */
+	settings->cpus = value_min(settings->cpus, field == F_CPUS ? value : UNKNOWN);
 #define X(name, key, capture) \
 	settings->name = value_or(settings->name, field == (capture) ? value : UNKNOWN);
 	STATED_SETTINGS(X)
@@ -37,6 +39,7 @@ void settings_infer_region_size(struct settings *settings, int64_t bytes)
 void settings_append(struct settings *settings, const struct settings *later)
 {
 	members_merge(settings, later, settings_members);
+	settings_state(settings, F_CPUS, later->cpus);
 	settings_see_collector(settings, later->collector);
 	settings_state_version(settings, later->version);
 	settings_infer_heap_max(settings, settings->inferred_heap_max);

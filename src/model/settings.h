@@ -26,7 +26,8 @@ struct settings {
 extern const struct member settings_members[];
 
 void settings_start(struct settings *settings);
-/* The first statement of a setting holds. A field that is no setting is passed over. */
+/* The first statement of a setting holds, but the lowest count of processors. A field that is no
+ * setting is passed over. */
 void settings_state(struct settings *settings, enum field field, int64_t value);
 void settings_state_version(struct settings *settings, const char *version);
 void settings_infer_heap_max(struct settings *settings, int64_t bytes);

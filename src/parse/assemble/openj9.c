@@ -8,6 +8,7 @@ struct openj9 {
 	struct event *pause;
 	bool open, collected;
 	enum side side;
+	int64_t promoted_between; /* by a concurrent scavenge, since the last block */
 };
 
 static void open_block(struct assembler *assembler, const struct place *place)
@@ -16,7 +17,8 @@ static void open_block(struct assembler *assembler, const struct place *place)
 	if (openj9->open) {
 		assembler_lost(assembler, openj9->pause);
 	}
-	*openj9 = (struct openj9){ openj9->pause, .open = true, .side = NO_SIDE };
+	*openj9 = (struct openj9){ openj9->pause, .open = true, .side = NO_SIDE,
+		                       .promoted_between = openj9->promoted_between };
 	openj9->pause = openj9->pause ? openj9->pause : memory_zeroed(1, sizeof *openj9->pause);
 	event_reset(openj9->pause, EVENT_PAUSE);
 	event_locate(openj9->pause, place);
@@ -51,10 +53,20 @@ static void close_block(struct assembler *assembler, const struct token *token,
 		return;
 	}
 	/* A global collection that only finishes concurrent marking is not a full one. */
-	if (event_hints(pause, HINT(ENDS_OLD_CYCLE))) {
+	if (event_hints(pause, HINT(ENDS_OLD_CYCLE)) && pause->meaning.kind == KIND_FULL) {
 		pause->meaning.hints =
 		    (pause->meaning.hints & ~HINT(ENDS_OLD_CYCLE)) | HINT(SHOWS_LIVE_SET);
 		pause->meaning.kind = KIND_CYCLE;
+	}
+	/* An increment of marking frees nothing, so the next collection counts its allocation again. */
+	if (pause->meaning.kind) {
+		pause->meaning.hints &= ~HINT(REPEATS_SIZES);
+	} else if (event_hints(pause, HINT(REPEATS_SIZES))) {
+		pause->value[F_ALLOCATED] = UNKNOWN;
+	}
+	if (openj9->collected && openj9->promoted_between) {
+		pause->value[F_PROMOTED] = value_sum(pause->value[F_PROMOTED], openj9->promoted_between);
+		openj9->promoted_between = 0;
 	}
 	if (openj9->collected) {
 		assembler_hold(assembler, &openj9->pause, line);
@@ -62,7 +74,8 @@ static void close_block(struct assembler *assembler, const struct token *token,
 	send_safepoint(assembler, pause, line);
 }
 
-/* The survivor half of the nursery is listed as full, though it holds nothing. */
+/* The survivor half of the nursery is listed as full, though it holds nothing. So is the half
+ * that a concurrent scavenge is emptying. */
 static void add_space(struct openj9 *openj9, const struct token *token, const struct line *line)
 {
 	int64_t *value = openj9->pause->value;
@@ -143,6 +156,9 @@ static void take_token(struct assembler *assembler, const struct token *token,
 			take_within_block(assembler, token, line);
 		} else if (token->role == ROLE_PAUSE && assembler_is_past_start(assembler)) {
 			assembler_unread(assembler, line, true);
+		} else if (assembler_is_past_start(assembler)) {
+			assembler->openj9->promoted_between = value_sum(assembler->openj9->promoted_between,
+			                                                token_value(token, line, F_PROMOTED));
 		}
 		break;
 	default:
