@@ -89,8 +89,9 @@ static enum verdict judge(const struct budget *budget, const struct analysed_run
 		           : VERDICT_UNKNOWN;
 	}
 	bool is_lower_bound =
-	    (budget->metric == METRIC_ALLOCATED || budget->metric == METRIC_ALLOCATION_RATE) &&
-	    analysed->figures.allocation_quality == QUALITY_LOWER_BOUND;
+	    ((budget->metric == METRIC_ALLOCATED || budget->metric == METRIC_ALLOCATION_RATE) &&
+	     analysed->figures.allocation_quality == QUALITY_LOWER_BOUND) ||
+	    (metric->subject == ABOUT_LIVE_SET && analysed->figures.live_is_startup_only);
 	if (is_lower_bound && value <= budget->limit && !(is_floor(budget) && holds(budget, value))) {
 		return VERDICT_UNKNOWN;
 	}
@@ -103,6 +104,11 @@ static char *explain_unknown(const struct budget *budget, const struct analysed_
 	int metric = budget->metric;
 	const char *flag = flag_for_details(run);
 	enum subject subject = metrics[metric].subject;
+	if (subject == ABOUT_LIVE_SET && analysed->figures.live_is_startup_only) {
+		return text_format("%s shows the live set at start-up only; have the test end with a full "
+		                   "collection (jcmd PID GC.run)",
+		                   run_title(run));
+	}
 	if (subjects[subject].needs_safepoints) {
 		flag = flag_for_safepoints(run);
 	} else if (subjects[subject].needs_clock && !known(run->totals.span)) {
@@ -145,6 +151,13 @@ void verdicts_check_budget(struct verdicts *verdicts, const struct summary *summ
 		if (summary->count > 1) {
 			check->detail = text_format("broken in %zu of %zu runs; worst in %s", broken,
 			                            summary->count, run_title(worst->run));
+		}
+		if (metrics[budget->metric].subject == ABOUT_LIVE_SET &&
+		    worst->figures.live_quality == QUALITY_UPPER_BOUND) {
+			char *runs = check->detail;
+			check->detail = text_format("%s%sthe live set is an upper bound", runs ? runs : "",
+			                            runs ? "; " : "");
+			free(runs);
 		}
 	}
 }

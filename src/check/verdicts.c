@@ -83,11 +83,28 @@ static void offer(struct check *check, const struct event_snapshot *snapshot, do
 	}
 }
 
+/* A stop may be a pause, the wait for a safepoint, or another operation at one. */
+static enum worst_list list_with_longest_stop(const struct run *run)
+{
+	static const enum worst_list lists[] = { W_PAUSES, W_REACH, W_SAFEPOINTS };
+	enum worst_list found = W_PAUSES;
+	int64_t longest = UNKNOWN;
+	for (size_t i = 0; i < COUNT_OF(lists); i++) {
+		const struct worst *worst = &run->totals.worst[lists[i]];
+		if (worst->count && worst->snapshots->value[SNAP_DURATION] > longest) {
+			longest = worst->snapshots->value[SNAP_DURATION];
+			found = lists[i];
+		}
+	}
+	return found;
+}
+
 void check_name_offenders(struct check *check, const struct run *run, double above)
 {
 	const struct metric *metric = &metrics[check->metric];
 	const struct subject_info *subject = &subjects[metric->subject];
-	enum worst_list list = subject->offenders;
+	enum worst_list list =
+	    metric->subject == ABOUT_STOPS ? list_with_longest_stop(run) : subject->offenders;
 	if (!subject->has_offenders) {
 		return;
 	}

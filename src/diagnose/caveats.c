@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
+#include "model/live_set.h"
 
 static const char *by_dialect(const struct run *run, const char *legacy, const char *unified)
 {
@@ -111,6 +112,9 @@ struct caveats caveats_of(const struct run *total)
 	             total->totals.allocation_quality == QUALITY_LOWER_BOUND &&
 	             known(total->totals.live_last),
 	         "Without ZGC's tables, the live set includes what was allocated during a cycle.");
+	add_note(&caveats, live_set_is_startup_only(total),
+	         "No collection has reached the old generation since start-up, so the live set may "
+	         "have grown far beyond what is shown.");
 	add_note(&caveats, known(total->settings.inferred_region_size),
 	         "G1's region size is not in the log, and is inferred.");
 	return caveats;

@@ -4,6 +4,7 @@ const char *const quality_names[QUALITY_COUNT] = {
 	[QUALITY_MEASURED] = "measured",
 	[QUALITY_ESTIMATE] = "estimate",
 	[QUALITY_LOWER_BOUND] = "lower-bound",
+	[QUALITY_UPPER_BOUND] = "upper-bound",
 };
 
 const struct collector_info collectors[COLLECTOR_COUNT] = {
@@ -26,7 +27,7 @@ const struct collector_info collectors[COLLECTOR_COUNT] = {
 	/* Its own copies count as growth of the heap. */
 	[COLLECTOR_SHENANDOAH] = { "shenandoah", "Shenandoah", 7, .is_hotspot = true,
 	                           .is_concurrent = true, .degenerates = true,
-	                           .full_is_last_resort = true,
+	                           .frees_old_in_young = true, .full_is_last_resort = true,
 	                           .allocation_with_details = QUALITY_ESTIMATE,
 	                           .allocation_without = QUALITY_ESTIMATE },
 	[COLLECTOR_EPSILON] = { "epsilon", "Epsilon", 8, .is_hotspot = true },

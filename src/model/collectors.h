@@ -21,21 +21,28 @@ enum collector {
 };
 
 /* How far a figure can be trusted. Saved reports hold these numbers; of two, the greater holds. */
-enum quality { QUALITY_MEASURED = 0, QUALITY_ESTIMATE = 1, QUALITY_LOWER_BOUND = 2, QUALITY_COUNT };
+enum quality {
+	QUALITY_MEASURED = 0,
+	QUALITY_ESTIMATE = 1,
+	QUALITY_LOWER_BOUND = 2,
+	QUALITY_UPPER_BOUND = 3,
+	QUALITY_COUNT
+};
 extern const char *const quality_names[QUALITY_COUNT];
 
 struct collector_info {
 	const char *name, *title;
 	/* Collectors share some wordings. Of two that one log names, the more specific holds. */
 	int specificity;
-	enum collector serves; /* another collector, whose young pauses may be worded as this one's */
-	bool is_hotspot;       /* it takes -Xlog and -XX flags */
-	bool has_own_version;  /* the logged version is not the JDK's */
-	bool stamps_end;       /* of a legacy record, rather than its start */
-	bool is_concurrent;    /* it frees all its memory while the application runs */
-	bool nests_pauses;     /* a unified log may show a full pause inside a young one */
-	bool has_regions;      /* it logs counts of regions, and frees old ones in mixed pauses */
-	bool has_tables;       /* a cycle's figures come in tables, ahead of its last line */
+	enum collector serves;   /* another collector, whose young pauses may be worded as this one's */
+	bool is_hotspot;         /* it takes -Xlog and -XX flags */
+	bool has_own_version;    /* the logged version is not the JDK's */
+	bool stamps_end;         /* of a legacy record, rather than its start */
+	bool is_concurrent;      /* it frees all its memory while the application runs */
+	bool nests_pauses;       /* a unified log may show a full pause inside a young one */
+	bool has_regions;        /* it logs counts of regions, and frees old ones in mixed pauses */
+	bool has_tables;         /* a cycle's figures come in tables, ahead of its last line */
+	bool frees_old_in_young; /* young cycles free what a marking of the old generation found */
 	bool has_stalls, degenerates;
 	bool full_is_last_resort;
 	bool frees_old_unseen;    /* between young collections, which hides growth of the heap */

@@ -26,7 +26,7 @@ void event_reset(struct event *event, enum event_type type)
 	event->line = UNKNOWN;
 	event->meaning = (struct meaning){ 0 };
 	event->type = (uint8_t)type;
-	event->is_outside_window = false;
+	event->is_outside_window = event->is_unstamped = false;
 	event->phase_count = 0;
 	event->ages_seen = 0;
 }

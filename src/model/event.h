@@ -141,6 +141,7 @@ struct event {
 	struct meaning meaning;
 	uint8_t type;
 	bool is_outside_window;
+	bool is_unstamped; /* F_AT is only that of the last line with a stamp */
 	uint8_t phase_count;
 	uint16_t ages_seen; /* a bit for each entry of age_bytes that is set */
 	struct {

@@ -4,6 +4,7 @@ library_sources += files(
   'event_snapshot.c',
   'input_counts.c',
   'kept_lines.c',
+  'live_set.c',
   'meaning.c',
   'metrics.c',
   'names.c',

@@ -1,11 +1,13 @@
 #include "model/metrics.h"
 
 #include "base/memory.h"
+#include "model/live_set.h"
 
 const struct subject_info subjects[SUBJECT_COUNT] = {
 	[ABOUT_CLOCK] = { .needs_clock = true, .needs_only_pauses = true },
 	[ABOUT_TIMED_PAUSES] = { .needs_clock = true, .needs_only_pauses = true, true, W_PAUSES },
 	[ABOUT_PAUSES] = { .needs_only_pauses = true, true, W_PAUSES },
+	[ABOUT_STOPS] = { .needs_clock = true, .needs_only_pauses = true, true, W_PAUSES },
 	[ABOUT_SAFEPOINTS] = { .needs_safepoints = true, .has_offenders = true, W_REACH },
 	[ABOUT_REACH] = { .needs_safepoints = true, .has_offenders = true, W_REACH },
 	[ABOUT_OTHER_SAFEPOINTS] = { .needs_safepoints = true, .has_offenders = true, W_SAFEPOINTS },
@@ -96,6 +98,13 @@ static void compute_from_table(const struct run *run, const struct histogram *al
 	figure[METRIC_REGION_SIZE] = real_of(settings_region_size(&run->settings));
 }
 
+/* A log of one stop shows no running time; one with more stops than time has a false clock. */
+static bool shows_running_time(const struct run *run, double span, double stopped, int64_t stops)
+{
+	return span > stopped + MILLISECOND ||
+	       (span > 0 && stopped < span * 1.1 && (stops > 1 || run_has(run, TRAIT_CLIPPED)));
+}
+
 static void compute_throughput(const struct run *run, double *figure)
 {
 	static const enum metric_id worst[STOP_WINDOWS] = { METRIC_WORST_1S, METRIC_WORST_10S,
@@ -104,11 +113,7 @@ static void compute_throughput(const struct run *run, double *figure)
 	double span = real_of(value_minus(totals->span, value_or(totals->unmeasured_span, 0)));
 	double paused =
 	    (double)totals_pause_time(totals) - (double)value_or(totals->unmeasured_pauses, 0);
-	/* A log of one pause shows no running time; one with more pause than time has a false clock. */
-	bool measurable = span > paused + MILLISECOND ||
-	                  (span > 0 && paused < span * 1.1 &&
-	                   (totals_pause_count(totals) > 1 || run_has(run, TRAIT_CLIPPED)));
-	if (!measurable) {
+	if (!shows_running_time(run, span, paused, totals_pause_count(totals))) {
 		return;
 	}
 	figure[METRIC_PAUSED] = 100 * fmin(1, paused / span);
@@ -122,6 +127,58 @@ static void compute_throughput(const struct run *run, double *figure)
 	}
 }
 
+/* Safepoints hold the pauses, so each figure is the greater of the two that they give. */
+static void compute_stops(const struct run *run, double *figure)
+{
+	static const enum metric_id worst[STOP_WINDOWS] = { METRIC_STOPPED_1S, METRIC_STOPPED_10S,
+		                                                METRIC_STOPPED_60S };
+	const struct totals *totals = &run->totals;
+	const struct histogram *safepoints = &totals->histograms[D_SAFEPOINTS];
+	if (!known(totals->span) || (!run_shows_pauses(run) && !safepoints->count)) {
+		return;
+	}
+	int64_t chain =
+	    value_max(totals->pause_windows.longest_chain, totals->safepoint_windows.longest_chain);
+	figure[METRIC_LONGEST_STOP] =
+	    real_of(value_max(chain, safepoints->count ? safepoints->max_ns : UNKNOWN));
+	bool is_sum = totals->summed.count > 0;
+	double span = (double)(is_sum ? totals->summed.stopped_span : totals->span);
+	double stopped = (double)(is_sum ? totals->summed.stopped : totals_stopped_time(totals));
+	if (!shows_running_time(run, span, stopped,
+	                        value_max(totals_pause_count(totals), safepoints->count))) {
+		return;
+	}
+	figure[METRIC_STOPPED] = 100 * fmin(1, stopped / span);
+	/* JDK 7 does not stamp safepoints, and older reports lack their windows. */
+	if (value_or(totals->timed_safepoints, 0) < safepoints->total_ns - safepoints->total_ns / 100) {
+		return;
+	}
+	int64_t paused[STOP_WINDOWS];
+	int64_t held[STOP_WINDOWS];
+	stop_windows_measure(&totals->pause_windows, paused);
+	stop_windows_measure(&totals->safepoint_windows, held);
+	for (size_t i = 0; i < STOP_WINDOWS; i++) {
+		double window = (double)stop_window_ns[i];
+		double most = stopped > 0 ? real_of(value_max(paused[i], held[i])) : 0;
+		figure[worst[i]] = span >= window ? 100 * most / window : NAN;
+	}
+}
+
+static void compute_live_set(const struct run *run, struct figures *figures)
+{
+	figures->value[METRIC_LIVE_TYPICAL] = real_of(live_set_typical(run));
+	figures->live_quality = run->totals.live_quality;
+	figures->live_is_startup_only = live_set_is_startup_only(run);
+}
+
+const char *figures_live_set_doubt(const struct figures *figures)
+{
+	if (figures->live_quality != QUALITY_UPPER_BOUND) {
+		return figures->live_is_startup_only ? "start-up only" : NULL;
+	}
+	return figures->live_is_startup_only ? "upper bound, start-up only" : "upper bound";
+}
+
 static double per_second(int64_t bytes, int64_t ns)
 {
 	return ns > 0 ? round(real_of(bytes) * SECOND / (double)ns) : NAN;
@@ -132,6 +189,7 @@ void figures_compute_totals(const struct run *run, struct figures *figures)
 	const struct histogram all = { .count = totals_pause_count(&run->totals),
 		                           .total_ns = totals_pause_time(&run->totals) };
 	compute_from_table(run, &all, false, figures->value);
+	compute_live_set(run, figures);
 }
 
 void figures_compute(const struct run *run, struct figures *figures)
@@ -156,6 +214,8 @@ void figures_compute(const struct run *run, struct figures *figures)
 	if (run_shows_pauses(run)) {
 		compute_throughput(run, figure);
 	}
+	compute_stops(run, figure);
+	compute_live_set(run, figures);
 	figure[METRIC_ALLOCATION_RATE] = per_second(totals->timed_allocated, totals->allocation_span);
 	figure[METRIC_PROMOTION_RATE] = per_second(
 	    totals->promoted, value_minus(totals->span, value_or(totals->span_without_promotion, 0)));

@@ -8,11 +8,13 @@ enum subject {
 	ABOUT_CLOCK,
 	ABOUT_TIMED_PAUSES,
 	ABOUT_PAUSES,
+	ABOUT_STOPS,
 	ABOUT_SAFEPOINTS,
 	ABOUT_REACH,
 	ABOUT_OTHER_SAFEPOINTS,
 	ABOUT_STALLS,
 	ABOUT_RATE,
+	ABOUT_LIVE_SET,
 	ABOUT_DETAILS,
 	SUBJECT_COUNT
 };
@@ -49,8 +51,16 @@ extern const struct subject_info {
 	  "throughput in the worst minute") \
 	X(PAUSED, "time_paused", UNIT_PCT, ABOUT_TIMED_PAUSES, COMPUTED, \
 	  "share of the time spent in pauses") \
-	X(LONGEST_STOP, "longest_stop", UNIT_MS, ABOUT_TIMED_PAUSES, \
-	  TOTAL(pause_windows.longest_chain), "longest chain of pauses under 1 ms apart") \
+	X(STOPPED, "time_stopped", UNIT_PCT, ABOUT_STOPS, COMPUTED, \
+	  "share of the time in pauses or at safepoints") \
+	X(STOPPED_1S, "time_stopped_worst_1s", UNIT_PCT, ABOUT_STOPS, COMPUTED, \
+	  "that share in the worst second") \
+	X(STOPPED_10S, "time_stopped_worst_10s", UNIT_PCT, ABOUT_STOPS, COMPUTED, \
+	  "that share in the worst 10 seconds") \
+	X(STOPPED_60S, "time_stopped_worst_60s", UNIT_PCT, ABOUT_STOPS, COMPUTED, \
+	  "that share in the worst minute") \
+	X(LONGEST_STOP, "longest_stop", UNIT_MS, ABOUT_STOPS, COMPUTED, \
+	  "longest chain of stops under 1 ms apart") \
 	GROUP(PAUSES, "pauses", ABOUT_PAUSES, KIND_NONE, "pauses") \
 	GROUP(YOUNG, "pauses.young", ABOUT_PAUSES, KIND_YOUNG, "young pauses") \
 	GROUP(MIXED, "pauses.mixed", ABOUT_PAUSES, KIND_MIXED, "mixed pauses") \
@@ -94,11 +104,13 @@ extern const struct subject_info {
 	  "most old space in use") \
 	X(OLD_COMMITTED, "heap.old.max_committed", UNIT_BYTES, ABOUT_DETAILS, TOTAL(old_capacity), \
 	  "largest old generation") \
-	X(LIVE_MIN, "live_set.min", UNIT_BYTES, ABOUT_DETAILS, TOTAL(live_min), \
+	X(LIVE_MIN, "live_set.min", UNIT_BYTES, ABOUT_LIVE_SET, TOTAL(live_min), \
 	  "least heap left by an old collection") \
-	X(LIVE_MAX, "live_set.max", UNIT_BYTES, ABOUT_DETAILS, TOTAL(live_max), \
+	X(LIVE_MAX, "live_set.max", UNIT_BYTES, ABOUT_LIVE_SET, TOTAL(live_max), \
 	  "most heap left by an old collection") \
-	X(LIVE_LAST, "live_set.last", UNIT_BYTES, ABOUT_DETAILS, TOTAL(live_last), \
+	X(LIVE_TYPICAL, "live_set.typical", UNIT_BYTES, ABOUT_LIVE_SET, COMPUTED, \
+	  "median over time of the heap left by old collections") \
+	X(LIVE_LAST, "live_set.last", UNIT_BYTES, ABOUT_LIVE_SET, TOTAL(live_last), \
 	  "heap left by the last old collection") \
 	X(METASPACE_USED, "metaspace.max_used", UNIT_BYTES, ABOUT_DETAILS, TOTAL(metaspace_peak), \
 	  "most metaspace or PermGen in use") \
@@ -166,6 +178,8 @@ struct figures {
 	const struct collector_info *collector;
 	const char *version;
 	enum quality allocation_quality, promotion_quality;
+	int64_t live_quality; /* an enum quality; unknown without readings, or in an older report */
+	bool live_is_startup_only;
 	int64_t missing_ids, gaps;
 	bool is_complete;
 };
@@ -173,6 +187,8 @@ struct figures {
 /* Only the figures that take no time to work out: no percentiles, rates or throughput. */
 void figures_compute_totals(const struct run *run, struct figures *figures);
 void figures_compute(const struct run *run, struct figures *figures);
+/* "upper bound", "start-up only" or both; NULL if the live set can be taken as it is. */
+const char *figures_live_set_doubt(const struct figures *figures);
 struct quantity_text figure_text(const struct figures *figures, int id);
 /* A statistic of the pauses of one kind; for KIND_NONE, of all pauses. */
 int metric_of_pauses(enum kind kind, enum statistic statistic);

@@ -1,6 +1,7 @@
 #include "model/run.h"
 
 #include "base/memory.h"
+#include "model/live_set.h"
 
 #define X(name, key, merge) { key, offsetof(struct continuity, name), merge },
 const struct member continuity_members[] = { CONTINUITY(X){ 0 } };
@@ -171,6 +172,10 @@ struct run *run_total(struct run *const *runs, size_t count)
 		members_merge(&total->continuity, &continuity, continuity_members);
 		settings_add_jvm(&total->settings, &run->settings, i == 0);
 		totals_add_run(&total->totals, &run->totals, run_shows_pauses(run));
+		if (known(run->totals.live_max)) {
+			totals_add_live_set(&total->totals, live_set_typical(run),
+			                    live_set_is_startup_only(run));
+		}
 	}
 	free(in_order);
 	return total;

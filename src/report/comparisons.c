@@ -54,6 +54,10 @@ static char *describe_side(const struct comparison *comparison, size_t side)
 		buffer_format(&text, "; pauses may be missing: ");
 		describe_losses(summary->total.run, &text);
 	}
+	const char *doubt = figures_live_set_doubt(&summary->total.figures);
+	if (doubt) {
+		buffer_format(&text, "; live set: %s", doubt);
+	}
 	free(jvm);
 	free(name);
 	return text.text;

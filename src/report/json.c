@@ -84,6 +84,11 @@ static void add_figures(json_t *object, const struct analysed_run *analysed)
 	       quality_of(figures->value[METRIC_ALLOCATED], figures->allocation_quality));
 	set_at(object, "promotion.quality", "",
 	       quality_of(figures->value[METRIC_PROMOTED], figures->promotion_quality));
+	set_at(object, "live_set.quality", "",
+	       saved_text(known(figures->live_quality) ? quality_names[figures->live_quality] : NULL));
+	set_at(object, "live_set.startup_only", "",
+	       isnan(figures->value[METRIC_LIVE_MAX]) ? json_null()
+	                                              : json_boolean(figures->live_is_startup_only));
 	set_at(object, "jvm.version", "", saved_text(figures->version));
 	json_t *ages = json_array();
 	for (int age = 0; age < EVENT_AGES; age++) {

@@ -209,6 +209,14 @@ static void add_fact(struct grid *grid, const struct figures *figures, const cha
 #define FACT(label, ...) \
 	add_fact(&grid, figures, label, (const struct part[]){ __VA_ARGS__, { 0 } })
 
+/* True if the pauses alone would understate how the application was stopped. */
+static bool safepoints_add_much(const double *figure)
+{
+	return figure[METRIC_SAFEPOINTS_COUNT] > 0 &&
+	       (!(figure[METRIC_LONGEST_STOP] <= 1.1 * figure[METRIC_PAUSES_MAX]) ||
+	        figure[METRIC_STOPPED] > 1.1 * figure[METRIC_PAUSED]);
+}
+
 struct grid section_headline(const struct summary *summary)
 {
 	const struct figures *figures = &summary->total.figures;
@@ -226,7 +234,11 @@ struct grid section_headline(const struct summary *summary)
 		free(title);
 		free(place);
 	}
-	if (figures->value[METRIC_LONGEST_STOP] > 1.01 * figures->value[METRIC_PAUSES_MAX]) {
+	if (safepoints_add_much(figures->value)) {
+		FACT("Stopped", { METRIC_STOPPED, "", " with safepoints" },
+		     { METRIC_STOPPED_1S, "worst 1 s " }, { METRIC_LONGEST_STOP, "longest stop " });
+	} else if (!(figures->value[METRIC_SAFEPOINTS_COUNT] > 0) &&
+	           figures->value[METRIC_LONGEST_STOP] > 1.01 * figures->value[METRIC_PAUSES_MAX]) {
 		FACT("Longest stop", { METRIC_LONGEST_STOP, "", ", in pauses back to back" });
 	}
 	return grid;
@@ -235,7 +247,10 @@ struct grid section_headline(const struct summary *summary)
 static const char *hedge(enum quality quality)
 {
 	static const char *const hedges[QUALITY_COUNT] = {
-		[QUALITY_MEASURED] = "", [QUALITY_ESTIMATE] = "about ", [QUALITY_LOWER_BOUND] = "at least "
+		[QUALITY_MEASURED] = "",
+		[QUALITY_ESTIMATE] = "about ",
+		[QUALITY_LOWER_BOUND] = "at least ",
+		[QUALITY_UPPER_BOUND] = "at most ",
 	};
 	return hedges[quality];
 }
@@ -244,10 +259,16 @@ struct grid section_facts(const struct summary *summary)
 {
 	const struct figures *figures = &summary->total.figures;
 	struct grid grid = { .alignments = "ll" };
-	FACT("Heap", { METRIC_HEAP_USED, "peak " }, { METRIC_HEAP_COMMITTED, "committed " },
-	     { METRIC_LIVE_LAST, "live set " });
-	FACT("Peak use", { METRIC_YOUNG_USED, "young " }, { METRIC_OLD_USED, "old " },
-	     { METRIC_METASPACE_USED, "metaspace " });
+	FACT("Peak use", { METRIC_HEAP_USED, "heap " }, { METRIC_YOUNG_USED, "young " },
+	     { METRIC_OLD_USED, "old " }, { METRIC_METASPACE_USED, "metaspace " });
+	const char *doubt = figures_live_set_doubt(figures);
+	char *aside = doubt ? text_format(" (%s)", doubt) : NULL;
+	bool has_live_set = !isnan(figures->value[METRIC_LIVE_MAX]);
+	bool has_typical = !isnan(figures->value[METRIC_LIVE_TYPICAL]);
+	FACT(has_live_set ? "Live set" : "Heap",
+	     { METRIC_LIVE_MAX, "peak ", has_typical ? NULL : aside },
+	     { METRIC_LIVE_TYPICAL, "typical ", aside }, { METRIC_HEAP_COMMITTED, "committed " });
+	free(aside);
 	bool timed = !isnan(figures->value[METRIC_ALLOCATION_RATE]);
 	FACT("Allocation",
 	     { timed ? METRIC_ALLOCATION_RATE : METRIC_ALLOCATED, hedge(figures->allocation_quality) },

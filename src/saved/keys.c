@@ -28,6 +28,11 @@ const char *const saved_window_keys[STOP_WINDOWS] = {
 	"most_paused_in_10s_ns",
 	"most_paused_in_60s_ns",
 };
+const char *const saved_safepoint_window_keys[STOP_WINDOWS] = {
+	"most_at_safepoints_in_1s_ns",
+	"most_at_safepoints_in_10s_ns",
+	"most_at_safepoints_in_60s_ns",
+};
 
 const struct saved_field saved_event_fields[] = {
 	{ "at", F_AT },

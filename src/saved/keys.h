@@ -7,6 +7,7 @@ extern const char *const saved_histogram_keys[DISTRIBUTION_COUNT];
 extern const char *const saved_table_keys[TABLE_COUNT];
 extern const char *const saved_worst_keys[WORST_LIST_COUNT];
 extern const char *const saved_window_keys[STOP_WINDOWS];
+extern const char *const saved_safepoint_window_keys[STOP_WINDOWS];
 
 /* The fields of a deferred event. A NULL key ends the list. */
 extern const struct saved_field {

@@ -188,6 +188,10 @@ static void read_open_ends(const struct restorer *restorer, const json_t *state,
 	totals->defers = json_is_true(json_object_get(state, "defers"));
 	read_windows(restorer, restore_member(restorer, state, "pause_windows", JSON_OBJECT),
 	             &totals->pause_windows);
+	if (json_object_get(state, "safepoint_windows")) {
+		read_windows(restorer, restore_member(restorer, state, "safepoint_windows", JSON_OBJECT),
+		             &totals->safepoint_windows);
+	}
 	if (first_full) {
 		totals->first_full = memory_zeroed(1, sizeof *totals->first_full);
 		*totals->first_full = restore_snapshot(restorer, first_full);
@@ -209,8 +213,11 @@ static void read_closed_ends(const struct restorer *restorer, const json_t *valu
 	}
 	totals->defers = false;
 	stop_windows_have_no_past(&totals->pause_windows);
+	stop_windows_have_no_past(&totals->safepoint_windows);
 	for (size_t i = 0; i < STOP_WINDOWS; i++) {
 		totals->pause_windows.most[i] = read_value(restorer, values, saved_window_keys[i]);
+		totals->safepoint_windows.most[i] =
+		    read_value(restorer, values, saved_safepoint_window_keys[i]);
 	}
 }
 
@@ -223,10 +230,14 @@ static void read_totals(const struct restorer *restorer, const json_t *object,
 	const json_t *histograms = restore_member(restorer, object, "histograms", JSON_OBJECT);
 	read_members(restorer, values, totals, totals_members);
 	read_members(restorer, values, &totals->occupancy, occupancy_members);
-	if (totals->allocation_quality >= QUALITY_COUNT || totals->promotion_quality >= QUALITY_COUNT) {
+	if (totals->allocation_quality >= QUALITY_COUNT || totals->promotion_quality >= QUALITY_COUNT ||
+	    totals->live_quality >= QUALITY_COUNT ||
+	    (known(totals->live_quality) && totals->live_quality < 0)) {
 		restore_damaged(restorer, "values");
 	}
 	totals->pause_windows.longest_chain = read_value(restorer, values, "longest_stop_ns");
+	totals->safepoint_windows.longest_chain =
+	    read_value(restorer, values, "longest_safepoint_chain_ns");
 	read_series(restorer, restore_member(restorer, state, "series", JSON_OBJECT), &totals->series);
 	read_trend(restorer, restore_member(restorer, state, "live_set", JSON_ARRAY),
 	           read_value(restorer, values, "live_set_width_ns"), &totals->live);

@@ -143,6 +143,10 @@ static void add_open_ends(json_t *state, const struct totals *totals)
 	json_object_set_new(state, "deferred", deferred);
 	json_object_set_new(state, "defers", json_boolean(totals->defers));
 	json_object_set_new(state, "pause_windows", windows_to_json(&totals->pause_windows));
+	if (known(totals->timed_safepoints) || totals->safepoint_windows.is_split) {
+		json_object_set_new(state, "safepoint_windows",
+		                    windows_to_json(&totals->safepoint_windows));
+	}
 	if (totals->first_full) {
 		json_object_set_new(state, "first_full", saved_snapshot(totals->first_full));
 	}
@@ -166,6 +170,11 @@ static json_t *add_totals(json_t *object, const struct totals *totals)
 	stop_windows_measure(&totals->pause_windows, most);
 	for (size_t i = 0; i < STOP_WINDOWS; i++) {
 		set_known(values, saved_window_keys[i], most[i]);
+	}
+	set_known(values, "longest_safepoint_chain_ns", totals->safepoint_windows.longest_chain);
+	stop_windows_measure(&totals->safepoint_windows, most);
+	for (size_t i = 0; i < STOP_WINDOWS; i++) {
+		set_known(values, saved_safepoint_window_keys[i], most[i]);
 	}
 	json_t *ages = json_array();
 	for (size_t age = 0; age < EVENT_AGES && totals->age_tables > 0; age++) {

@@ -124,6 +124,7 @@ void clock_place(struct clock *clock, struct continuity *log, struct event *even
 		/* It has no time of its own, but still needs a place among the events that do. */
 		int64_t earlier = event->type == EVENT_PAUSE ? 0 : value_or(value[F_DURATION], 0);
 		value[F_AT] = value_max(value_minus(log->end, earlier), log->begin);
+		event->is_unstamped = true;
 		return;
 	}
 	if (continuity_has(log, TRAIT_UPTIME)) {

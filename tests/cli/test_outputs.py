@@ -131,7 +131,8 @@ class SavedReports(Case):
     def test_schema_1_always_opens(self):
         def assert_within(old, new, path):
             if isinstance(old, dict):
-                for key in old.keys() - {"schema", "state", "message", "advice", "notes"}:
+                for key in old.keys() - {"schema", "state", "message", "advice", "notes",
+                                         "longest_stop_ms"}:
                     assert_within(old[key], new[key], f"{path}.{key}")
             elif isinstance(old, list):
                 self.assertEqual(len(old), len(new), path)

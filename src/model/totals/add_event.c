@@ -85,7 +85,7 @@ static void add_sizes(struct totals *totals, const struct event *event)
 }
 
 static void add_flow(struct totals *totals, const struct event *event,
-                     const struct collector_info *collector)
+                     const struct collector_info *collector, bool live_is_exact)
 {
 	const int64_t *value = event->value;
 	if (event->is_outside_window) {
@@ -105,6 +105,7 @@ static void add_flow(struct totals *totals, const struct event *event,
 		TAKE(live_min, value[F_LIVE]);
 		TAKE(live_max, value[F_LIVE]);
 		TAKE(live_last, value[F_LIVE]);
+		TAKE(live_quality, live_is_exact ? QUALITY_MEASURED : QUALITY_UPPER_BOUND);
 		add_occurrence(totals, MARK_LIVE_READING, event);
 	}
 	if (known(value[F_PLACE])) {
@@ -132,12 +133,13 @@ void totals_follow_heap(struct totals *totals, struct event *event,
                         const struct collector_info *collector)
 {
 	bool defers = totals->defers;
+	bool live_is_exact = known(event->value[F_LIVE]) || event->meaning.kind == KIND_FULL;
 	if (defers) {
 		totals_defer(totals, event);
 	}
 	occupancy_derive(&totals->occupancy, event, collector);
 	if (!defers) {
-		add_flow(totals, event, collector);
+		add_flow(totals, event, collector, live_is_exact);
 	}
 }
 
@@ -193,6 +195,10 @@ static void add_safepoint(struct totals *totals, const struct event *event)
 {
 	const int64_t *value = event->value;
 	histogram_add(&totals->histograms[D_SAFEPOINTS], value[F_DURATION]);
+	if (known(value[F_AT]) && !event->is_unstamped) {
+		stop_windows_add(&totals->safepoint_windows, value[F_AT], value[F_DURATION]);
+		TAKE(timed_safepoints, value[F_DURATION]);
+	}
 	TAKE(reach_total, value[F_REACH]);
 	TAKE(reach_max, value[F_REACH]);
 	TAKE(beyond_pauses, value[F_BEYOND_PAUSES]);

@@ -66,7 +66,8 @@ bool occupancy_takes(const struct event *event)
 
 bool occupancy_is_renewed_by(const struct event *event)
 {
-	return known(heap_before(event)) && !event_hints(event, HINT(REPEATS_SIZES)) &&
+	return known(heap_before(event)) &&
+	       !event_hints(event, HINT(REPEATS_SIZES) | HINT(YOUNG_ONLY)) &&
 	       event->meaning.kind != KIND_CYCLE && event->meaning.kind != KIND_MIXED;
 }
 
@@ -128,11 +129,40 @@ static void await_live_set(struct occupancy *occupancy, bool awaits)
 	occupancy->lowest_since_cycle = UNKNOWN;
 }
 
+/* The first young cycle to evacuate after an old marking takes the old regions with most garbage.
+ * One that finds nothing to evacuate ends early, with one line of sizes rather than two. */
+static int64_t follow_old_marking(struct occupancy *occupancy, const struct event *event)
+{
+	enum { MOST_SIZES_AWAITED = 3 };
+	int64_t after = event->value[F_HEAP_AFTER];
+	if (event_hints(event, HINT(OLD_ONLY))) {
+		occupancy->sizes_since_marking = 0;
+		occupancy->lowest_since_marking = after;
+		return UNKNOWN;
+	}
+	if (!known(occupancy->sizes_since_marking)) {
+		return UNKNOWN;
+	}
+	int64_t lowest = occupancy->lowest_since_marking =
+	    value_min(occupancy->lowest_since_marking, after);
+	bool is_young = event_hints(event, HINT(YOUNG_ONLY));
+	bool has_evacuated =
+	    known(occupancy->young_since_cycle) || event->meaning.kind == KIND_DEGENERATED;
+	if (is_young && !has_evacuated && ++occupancy->sizes_since_marking < MOST_SIZES_AWAITED) {
+		return UNKNOWN;
+	}
+	occupancy->sizes_since_marking = occupancy->lowest_since_marking = UNKNOWN;
+	return is_young ? lowest : UNKNOWN;
+}
+
 static void derive_live_set(struct occupancy *occupancy, struct event *event,
                             const struct collector_info *collector)
 {
 	int64_t after = event->value[F_HEAP_AFTER];
 	int64_t live = UNKNOWN;
+	int64_t after_marking = collector->frees_old_in_young && known(after)
+	                            ? follow_old_marking(occupancy, event)
+	                            : UNKNOWN;
 	enum kind kind = event->meaning.kind;
 	bool young_only = event_hints(event, HINT(YOUNG_ONLY));
 	if (kind == KIND_FULL || (event_hints(event, HINT(SHOWS_LIVE_SET)) && !young_only)) {
@@ -145,7 +175,7 @@ static void derive_live_set(struct occupancy *occupancy, struct event *event,
 			await_live_set(occupancy, false);
 		}
 	}
-	event->value[F_LIVE] = value_or(event->value[F_LIVE], live);
+	event->value[F_LIVE] = value_or(event->value[F_LIVE], value_or(live, after_marking));
 	if (event_hints(event, HINT(ENDS_OLD_CYCLE))) {
 		await_live_set(occupancy, true);
 	}

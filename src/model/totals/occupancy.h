@@ -12,7 +12,9 @@
 	X(at, "tail_used_at_ns", MERGE_LAST) \
 	X(young_since_cycle, "young_since_cycle", MERGE_LAST) \
 	X(mixed_since_cycle, "mixed_since_cycle", MERGE_LAST) \
-	X(lowest_since_cycle, "lowest_since_cycle_bytes", MERGE_LAST)
+	X(lowest_since_cycle, "lowest_since_cycle_bytes", MERGE_LAST) \
+	X(sizes_since_marking, "sizes_since_marking", MERGE_LAST) \
+	X(lowest_since_marking, "lowest_since_marking_bytes", MERGE_LAST)
 
 struct occupancy {
 	OCCUPANCY(DECLARE_MEMBER)

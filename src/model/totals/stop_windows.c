@@ -197,6 +197,16 @@ void stop_windows_measure(const struct stop_windows *windows, int64_t *most)
 	measure(&windows->recent, windows->measured, windows->recent.count, most);
 }
 
+void stop_windows_add_run(struct stop_windows *sum, const struct stop_windows *run, int64_t span)
+{
+	int64_t most[STOP_WINDOWS];
+	stop_windows_measure(run, most);
+	for (size_t i = 0; i < STOP_WINDOWS; i++) {
+		sum->most[i] = value_max(sum->most[i], span >= stop_window_ns[i] ? most[i] : UNKNOWN);
+	}
+	sum->longest_chain = value_max(sum->longest_chain, run->longest_chain);
+}
+
 void stop_windows_copy(struct stop_windows *copy, const struct stop_windows *windows)
 {
 	*copy = *windows;

@@ -42,6 +42,8 @@ void stop_windows_append(struct stop_windows *windows, const struct stop_windows
 void stop_windows_leave_gap(struct stop_windows *windows);
 /* Fills `most` for the stretch taken by itself. */
 void stop_windows_measure(const struct stop_windows *windows, int64_t *most);
+/* Adds the records of a whole run, which lasted for `span`, to those of a sum of runs. */
+void stop_windows_add_run(struct stop_windows *sum, const struct stop_windows *run, int64_t span);
 /* Measures what can be, and forgets the stops that are then needless. */
 void stop_windows_compact(struct stop_windows *windows);
 void stop_windows_copy(struct stop_windows *copy, const struct stop_windows *windows);

@@ -8,11 +8,12 @@ const struct member totals_members[] = { TOTALS(X){ 0 } };
 
 void totals_start(struct totals *totals, size_t series_points)
 {
-	*totals = (struct totals){ .defers = true };
+	*totals = (struct totals){ .defers = true, .summed.live_typical = UNKNOWN };
 	members_forget(totals, totals_members);
 	values_forget(totals->age_bytes, EVENT_AGES);
 	series_start(&totals->series, series_points);
 	stop_windows_start(&totals->pause_windows);
+	stop_windows_start(&totals->safepoint_windows);
 	occupancy_start(&totals->occupancy, false);
 }
 
@@ -21,6 +22,7 @@ void totals_fold_at_once(struct totals *totals)
 	totals->defers = false;
 	totals->last_full_was_futile = false;
 	stop_windows_have_no_past(&totals->pause_windows);
+	stop_windows_have_no_past(&totals->safepoint_windows);
 }
 
 void totals_begin_with_jvm(struct totals *totals)
@@ -63,6 +65,7 @@ void totals_free(struct totals *totals)
 	free(totals->deferred);
 	free(totals->first_full);
 	stop_windows_free(&totals->pause_windows);
+	stop_windows_free(&totals->safepoint_windows);
 	names_free(&totals->threads);
 }
 
@@ -247,6 +250,7 @@ void totals_append(struct totals *totals, const struct totals *later,
 {
 	merge_stretch(totals, later, collector);
 	stop_windows_append(&totals->pause_windows, &later->pause_windows);
+	stop_windows_append(&totals->safepoint_windows, &later->safepoint_windows);
 }
 
 void totals_leave_gap(struct totals *totals, int64_t resumes, bool counts_as_quiet)
@@ -264,6 +268,7 @@ void totals_leave_gap(struct totals *totals, int64_t resumes, bool counts_as_qui
 	totals->last_full_was_futile = false;
 	occupancy_start(&totals->occupancy, false);
 	stop_windows_leave_gap(&totals->pause_windows);
+	stop_windows_leave_gap(&totals->safepoint_windows);
 }
 
 void totals_copy(struct totals *copy, const struct totals *totals)
@@ -273,19 +278,19 @@ void totals_copy(struct totals *copy, const struct totals *totals)
 	merge_stretch(copy, totals, &collectors[COLLECTOR_NONE]);
 	copy->occupancy = totals->occupancy;
 	stop_windows_copy(&copy->pause_windows, &totals->pause_windows);
+	stop_windows_copy(&copy->safepoint_windows, &totals->safepoint_windows);
 }
 
 void totals_add_run(struct totals *sum, const struct totals *run, bool shows_pauses)
 {
 	merge_counts(sum, run);
-	struct stop_windows *windows = &sum->pause_windows;
-	int64_t most[STOP_WINDOWS];
-	stop_windows_measure(&run->pause_windows, most);
-	for (size_t i = 0; i < STOP_WINDOWS; i++) {
-		windows->most[i] =
-		    value_max(windows->most[i], run->span >= stop_window_ns[i] ? most[i] : UNKNOWN);
+	stop_windows_add_run(&sum->pause_windows, &run->pause_windows, run->span);
+	stop_windows_add_run(&sum->safepoint_windows, &run->safepoint_windows, run->span);
+	sum->summed.count++;
+	if (known(run->span) && (shows_pauses || run->histograms[D_SAFEPOINTS].count)) {
+		sum->summed.stopped = value_sum(sum->summed.stopped, totals_stopped_time(run));
+		sum->summed.stopped_span = value_sum(sum->summed.stopped_span, run->span);
 	}
-	windows->longest_chain = value_max(windows->longest_chain, run->pause_windows.longest_chain);
 	if (!known(run->promoted)) {
 		sum->span_without_promotion = value_sum(sum->span_without_promotion, run->span);
 	}
@@ -294,6 +299,12 @@ void totals_add_run(struct totals *sum, const struct totals *run, bool shows_pau
 	} else if (!known(run->span)) {
 		sum->unmeasured_pauses = value_sum(sum->unmeasured_pauses, totals_pause_time(run));
 	}
+}
+
+void totals_add_live_set(struct totals *sum, int64_t typical, bool is_startup_only)
+{
+	sum->summed.live_typical = value_max(sum->summed.live_typical, typical);
+	sum->summed.has_live_after_startup |= !is_startup_only;
 }
 
 int64_t totals_pause_count(const struct totals *totals)
@@ -312,6 +323,14 @@ int64_t totals_pause_time(const struct totals *totals)
 		total = value_sum(total, totals_pauses(totals, kind)->total_ns);
 	}
 	return total;
+}
+
+/* Safepoints hold the pauses, but either may be logged for only a part of the run. */
+int64_t totals_stopped_time(const struct totals *totals)
+{
+	int64_t by_parts =
+	    value_sum(totals_pause_time(totals), value_sum(totals->reach_total, totals->beyond_pauses));
+	return value_max(by_parts, totals->histograms[D_SAFEPOINTS].total_ns);
 }
 
 struct histogram totals_all_pauses(const struct totals *totals)

@@ -28,6 +28,7 @@
 	X(cycles, "cycles", MERGE_SUM) \
 	X(reach_total, "time_to_safepoint_total_ns", MERGE_SUM) \
 	X(reach_max, "time_to_safepoint_max_ns", MERGE_MAX) \
+	X(timed_safepoints, "timed_safepoints_ns", MERGE_SUM) \
 	X(beyond_pauses, "safepoint_beyond_pauses_ns", MERGE_SUM) \
 	X(allocated, "allocated_bytes", MERGE_SUM) \
 	X(allocation_span, "allocation_span_ns", MERGE_SUM) \
@@ -50,6 +51,7 @@
 	X(live_min, "live_min_bytes", MERGE_MIN) \
 	X(live_max, "live_max_bytes", MERGE_MAX) \
 	X(live_last, "live_last_bytes", MERGE_LAST) \
+	X(live_quality, "live_quality", MERGE_MAX) \
 	X(humongous_peak, "humongous_peak_regions", MERGE_MAX) \
 	X(last_full_was_futile, "last_full_was_futile", MERGE_LAST) \
 	X(user, "user_ns", MERGE_SUM) \
@@ -80,8 +82,17 @@ enum distribution {
 enum table { T_CAUSES, T_PAUSE_PHASES, T_CONCURRENT, T_OPERATIONS, T_STALLS, TABLE_COUNT };
 enum worst_list { W_PAUSES, W_REACH, W_SAFEPOINTS, W_STALLS, WORST_LIST_COUNT };
 
+/* What is worked out for each run by itself, as a sum of runs holds it. */
+struct summed_runs {
+	int64_t count; /* 0 unless this is a sum */
+	int64_t stopped, stopped_span;
+	int64_t live_typical; /* the greatest */
+	bool has_live_after_startup;
+};
+
 struct totals {
 	TOTALS(DECLARE_MEMBER)
+	struct summed_runs summed;
 	struct histogram histograms[DISTRIBUTION_COUNT];
 	struct tally tables[TABLE_COUNT];
 	struct worst worst[WORST_LIST_COUNT];
@@ -89,7 +100,7 @@ struct totals {
 	int64_t age_bytes[EVENT_AGES];          /* summed over `age_tables` tables */
 	struct series series;
 	struct trend live;
-	struct stop_windows pause_windows;
+	struct stop_windows pause_windows, safepoint_windows;
 	struct occupancy occupancy;
 	/* The first events with sizes. Their allocation and live set depend on what came before, so
 	 * they are added only when these totals are appended to others. */
@@ -147,6 +158,8 @@ void totals_append(struct totals *totals, const struct totals *later,
 void totals_leave_gap(struct totals *totals, int64_t resumes, bool counts_as_quiet);
 /* Adds a whole run to a sum of runs. */
 void totals_add_run(struct totals *sum, const struct totals *run, bool shows_pauses);
+/* Adds that run's live set to the sum. */
+void totals_add_live_set(struct totals *sum, int64_t typical, bool is_startup_only);
 
 /* For the other files of this module, and for restoring saved totals. */
 void totals_follow_heap(struct totals *totals, struct event *event,
@@ -156,6 +169,8 @@ void totals_defer(struct totals *totals, const struct event *event);
 
 int64_t totals_pause_count(const struct totals *totals);
 int64_t totals_pause_time(const struct totals *totals);
+/* In pauses and, as far as they are logged, at safepoints. */
+int64_t totals_stopped_time(const struct totals *totals);
 /* The pauses of all kinds. The caller frees the histogram. */
 struct histogram totals_all_pauses(const struct totals *totals);
 /* The mean size of the survivors of one age; unknown if none were logged. */

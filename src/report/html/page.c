@@ -43,16 +43,20 @@ static void write_key_figures(const struct figures *figures, FILE *out)
 		enum metric_id metric;
 		const char *label;
 	} cards[] = {
-		{ METRIC_THROUGHPUT, "throughput" }, { METRIC_PAUSES_MAX, "worst pause" },
-		{ METRIC_PAUSES_P99, "p99 pause" },  { METRIC_PAUSES_COUNT, "pauses" },
-		{ METRIC_STALLS_COUNT, "stalls" },   { METRIC_HEAP_USED, "peak heap" },
-		{ METRIC_LIVE_LAST, "live set" },
+		{ METRIC_THROUGHPUT, "throughput" },  { METRIC_PAUSES_MAX, "worst pause" },
+		{ METRIC_PAUSES_P99, "p99 pause" },   { METRIC_PAUSES_COUNT, "pauses" },
+		{ METRIC_STALLS_COUNT, "stalls" },    { METRIC_HEAP_USED, "peak heap" },
+		{ METRIC_LIVE_MAX, "peak live set" },
 	};
 	fputs("<div class=\"cards\">", out);
 	for (size_t i = 0; i < COUNT_OF(cards); i++) {
 		if (!isnan(figures->value[cards[i].metric])) {
-			fprintf(out, "<div><b>%s</b>%s</div>", figure_text(figures, (int)cards[i].metric).text,
-			        cards[i].label);
+			const char *doubt = metrics[cards[i].metric].subject == ABOUT_LIVE_SET
+			                        ? figures_live_set_doubt(figures)
+			                        : NULL;
+			fprintf(out, "<div><b>%s</b>%s%s%s</div>",
+			        figure_text(figures, (int)cards[i].metric).text, cards[i].label,
+			        doubt ? ", " : "", doubt ? doubt : "");
 		}
 	}
 	fputs("</div>\n", out);

@@ -27,13 +27,15 @@ const int64_t pause_bucket_ns[PAUSE_BUCKETS] = {
 	60 * SECOND,
 };
 
-enum { UNREAD_LINES = -1 };
+/* The series that are not metrics. */
+enum { UNREAD_LINES = METRIC_COUNT, LIVE_IS_BOUND, LIVE_IS_STARTUP_ONLY };
 
 /* A counter's samples end in _total. */
 static const struct {
 	const char *name;
 	int metric;
 	bool is_counter;
+	const char *help; /* NULL for the metric's own */
 } scalars[SCALAR_SERIES] = {
 	[LOG_SECONDS_SERIES] = { "log_seconds", METRIC_DURATION, true },
 	{ "safepoints", METRIC_SAFEPOINTS_COUNT, true },
@@ -50,9 +52,30 @@ static const struct {
 	{ "heap_committed_bytes", METRIC_HEAP_LAST_COMMITTED, false },
 	{ "heap_max_used_bytes", METRIC_HEAP_USED, false },
 	{ "live_set_bytes", METRIC_LIVE_LAST, false },
+	{ "live_set_max_bytes", METRIC_LIVE_MAX, false },
+	{ "live_set_typical_bytes", METRIC_LIVE_TYPICAL, false },
+	{ "live_set_is_upper_bound", LIVE_IS_BOUND, false, "1 if the live set may include garbage" },
+	{ "live_set_is_startup_only", LIVE_IS_STARTUP_ONLY, false,
+	  "1 if the live set has not been read since start-up" },
 	{ "metaspace_max_used_bytes", METRIC_METASPACE_USED, false },
-	[UNREAD_LINES_SERIES] = { "unread_lines", UNREAD_LINES, true },
+	[UNREAD_LINES_SERIES] = { "unread_lines", UNREAD_LINES, true,
+	                          "lines that look like GC output and could not be read" },
 };
+
+static double scalar_of(const struct figures *figures, int metric, int64_t unread_lines)
+{
+	switch (metric) {
+	case UNREAD_LINES:
+		return real_of(unread_lines);
+	case LIVE_IS_BOUND:
+		return known(figures->live_quality) ? (double)(figures->live_quality == QUALITY_UPPER_BOUND)
+		                                    : NAN;
+	case LIVE_IS_STARTUP_ONLY:
+		return isnan(figures->value[METRIC_LIVE_MAX]) ? NAN : (double)figures->live_is_startup_only;
+	default:
+		return figures->value[metric];
+	}
+}
 
 void readings_take(struct readings *readings, const struct run *run, int64_t unread_lines)
 {
@@ -63,9 +86,7 @@ void readings_take(struct readings *readings, const struct run *run, int64_t unr
 		readings->pauses[kind].sum_ns = figures.value[metric_of_pauses(kind, STATISTIC_TOTAL)];
 	}
 	for (size_t i = 0; i < SCALAR_SERIES; i++) {
-		int metric = scalars[i].metric;
-		readings->scalars[i] =
-		    metric == UNREAD_LINES ? real_of(unread_lines) : figures.value[metric];
+		readings->scalars[i] = scalar_of(&figures, scalars[i].metric, unread_lines);
 	}
 }
 
@@ -117,8 +138,7 @@ void exposition_write_heading(FILE *out, size_t family, bool openmetrics)
 	if (family) {
 		int metric = scalars[family - 1].metric;
 		name = scalars[family - 1].name;
-		help = metric == UNREAD_LINES ? "lines that look like GC output and could not be read"
-		                              : metrics[metric].help;
+		help = scalars[family - 1].help ? scalars[family - 1].help : metrics[metric].help;
 		type = scalars[family - 1].is_counter ? "counter" : "gauge";
 		suffix = scalars[family - 1].is_counter && !openmetrics ? "_total" : "";
 	}

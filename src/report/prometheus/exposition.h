@@ -6,7 +6,7 @@
 
 #include "model/metrics.h"
 
-enum { PAUSE_BUCKETS = 18, SCALAR_SERIES = 17 };
+enum { PAUSE_BUCKETS = 18, SCALAR_SERIES = 21 };
 enum { LOG_SECONDS_SERIES = 0, UNREAD_LINES_SERIES = SCALAR_SERIES - 1 };
 extern const int64_t pause_bucket_ns[PAUSE_BUCKETS];
 
