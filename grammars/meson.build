@@ -6,6 +6,7 @@ grammar_files = files(
   'legacy-shenandoah.json',
   'names.json',
   'openj9.json',
+  'phases.json',
   'safepoints.json',
   'shenandoah-upgrade.json',
   'unified-epsilon.json',

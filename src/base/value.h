@@ -103,7 +103,18 @@ static inline void values_forget(int64_t *values, size_t count)
 }
 
 /* How a figure of an earlier part of a log combines with the same figure of a later part. */
-enum merge { MERGE_SUM, MERGE_MIN, MERGE_MAX, MERGE_FIRST, MERGE_LAST, MERGE_BITS };
+enum merge { MERGE_SUM, MERGE_MIN, MERGE_MAX, MERGE_FIRST, MERGE_LAST, MERGE_DIVISOR, MERGE_BITS };
+
+/* The greatest common divisor of those that are known and positive. */
+static inline int64_t value_divisor(int64_t a, int64_t b)
+{
+	while (a > 0 && b > 0) {
+		int64_t remainder = a % b;
+		a = b;
+		b = remainder;
+	}
+	return value_max(a, b) > 0 ? value_max(a, b) : UNKNOWN;
+}
 
 static inline int64_t value_merge(enum merge how, int64_t earlier, int64_t later)
 {
@@ -118,6 +129,8 @@ static inline int64_t value_merge(enum merge how, int64_t earlier, int64_t later
 		return value_or(earlier, later);
 	case MERGE_LAST:
 		return value_or(later, earlier);
+	case MERGE_DIVISOR:
+		return value_divisor(earlier, later);
 	default:
 		return value_or(earlier, 0) | value_or(later, 0);
 	}

@@ -113,23 +113,23 @@ static enum severity cpu_starvation(struct evidence *evidence)
 {
 	const struct run *run = evidence->run;
 	/* Short pauses show it only in their sum, where the ticks' errors mostly cancel. */
-	double allowance = 1.2 * TICK_NS * sqrt(real_of(run->totals.judged_pauses));
-	if (run->totals.judged_pauses < 3 || !run->totals.worst[W_PAUSES].count ||
-	    !(real_of(run->totals.judged_cpu) + allowance < real_of(run->totals.judged_cpu_due))) {
+	double allowance = 1.2 * TICK_NS * sqrt(real_of(run->totals.pooled_pauses));
+	if (run->totals.pooled_pauses < 3 || !run->totals.worst[W_PAUSES].count ||
+	    !(real_of(run->totals.pooled_cpu) + allowance < real_of(run->totals.pooled_cpu_due))) {
 		return cpu_symptom(evidence, MARK_STARVED,
 		                   "GC threads spent a pause waiting for a processor");
 	}
 	struct finding *finding = evidence->finding;
 	int64_t workers = value_or(run->totals.workers_max, run->settings.parallel_workers);
-	finding->count = run->totals.judged_pauses;
-	finding->cost_ns = run->totals.judged_time;
+	finding->count = run->totals.pooled_pauses;
+	finding->cost_ns = run->totals.pooled_time;
 	finding->worst = run->totals.marked[MARK_STARVED] ? &run->totals.marked[MARK_STARVED]->worst
 	                                                  : run->totals.worst[W_PAUSES].snapshots;
 	buffer_format(&evidence->message,
 	              "GC threads waited for processors: %" PRId64
 	              " pauses, costing %s, had %s of CPU time",
 	              finding->count, format_time(finding->cost_ns).text,
-	              format_time(run->totals.judged_cpu).text);
+	              format_time(run->totals.pooled_cpu).text);
 	if (known(workers)) {
 		buffer_format(&evidence->message, " for %" PRId64 " threads", workers);
 	}
@@ -215,7 +215,7 @@ static enum severity gc_locker(struct evidence *evidence)
 static enum severity premature_promotion(struct evidence *evidence)
 {
 	const struct run *run = evidence->run;
-	int64_t count = totals_mark_count(&run->totals, MARK_EARLY_PROMOTION);
+	int64_t count = totals_count(&run->totals, MARK_EARLY_PROMOTION);
 	if (count < 10 || count < totals_pauses(&run->totals, KIND_YOUNG)->count / 2 ||
 	    run->totals.promoted / 2 <= run->totals.old_peak) {
 		return SEVERITY_NONE;

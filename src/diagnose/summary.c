@@ -50,6 +50,11 @@ void summary_build(struct summary *summary, const struct run_list *runs,
 		summary->total.run = summary->own_total = run_total(runs->runs, runs->count);
 		totals_sort_tables(&summary->own_total->totals);
 		figures_compute(summary->total.run, &summary->total.figures);
+		struct stopped_time stopped = { .is_known = true };
+		for (size_t i = 0; i < runs->count; i++) {
+			stopped_time_add(&stopped, &summary->runs[i].figures.stopped);
+		}
+		figures_set_stopped_time(&summary->total.figures, summary->total.run, &stopped);
 	}
 	summary->caveats = caveats_of(summary->total.run);
 	if (json_is_string(json_object_get(window, "around"))) {

@@ -1,7 +1,7 @@
 /* The one table of what differs between collectors. */
 #ifndef COLLECTORS_H
 #define COLLECTORS_H
-#include <stdbool.h>
+#include "base/value.h"
 
 /* Saved reports hold these numbers. */
 enum collector {
@@ -45,6 +45,8 @@ struct collector_info {
 	bool frees_old_in_young; /* young cycles free what a marking of the old generation found */
 	bool has_stalls, degenerates;
 	bool full_is_last_resort;
+	bool has_survivor_spaces; /* of a fixed share of the young generation */
+	int64_t pause_goal_ns;    /* by default; 0 if it has none */
 	bool frees_old_unseen;    /* between young collections, which hides growth of the heap */
 	bool scavenges_in_cycles; /* the pauses of a cycle have young figures only if they scavenge */
 	enum quality allocation_with_details, allocation_without;

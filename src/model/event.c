@@ -27,7 +27,8 @@ void event_reset(struct event *event, enum event_type type)
 	event->meaning = (struct meaning){ 0 };
 	event->type = (uint8_t)type;
 	event->is_outside_window = event->is_unstamped = false;
-	event->phase_count = 0;
+	event->phase_count = event->charges.count = 0;
+	event->charges.is_pooled = event->charges.is_long = false;
 	event->ages_seen = 0;
 }
 
@@ -50,6 +51,7 @@ void event_set_age(struct event *event, int64_t age, int64_t bytes)
 void event_absorb(struct event *outer, const struct event *inner)
 {
 	meaning_add(&outer->meaning, inner->meaning);
+	outer->meaning.reason = REASON_NONE; /* it is no longer one kind of work */
 #define X(id, name, unit) \
 	outer->value[F_##id] = value_or(outer->value[F_##id], inner->value[F_##id]);
 	DETAIL_FIELDS(X)

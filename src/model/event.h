@@ -57,6 +57,7 @@ extern const char *const event_type_names[EVENT_TYPE_COUNT];
 	X(WRAPPER_TIME, "", UNIT_DATE) \
 	X(BEYOND_PAUSES, "", UNIT_MS) \
 	X(CPU_DUE, "", UNIT_S) \
+	X(HUMONGOUS_GROWTH, "", UNIT_COUNT) \
 	X(ALLOCATION_SPAN, "", UNIT_S) \
 	X(HEAP_USED, "heap_used", UNIT_BYTES) \
 	X(HEAP_PERCENT, "heap_after_percent", UNIT_COUNT) \
@@ -90,6 +91,8 @@ extern const char *const event_type_names[EVENT_TYPE_COUNT];
 	X(HEAP_INITIAL, "heap_initial", UNIT_BYTES) \
 	X(REGION_SIZE, "region_size", UNIT_BYTES) \
 	X(CPUS, "cpus", UNIT_COUNT) \
+	X(CPUS_INSTALLED, "cpus_installed", UNIT_COUNT) \
+	X(MEMORY, "memory", UNIT_BYTES) \
 	X(PARALLEL_WORKERS, "parallel_workers", UNIT_COUNT) \
 	X(PAUSE_GOAL, "pause_goal", UNIT_MS)
 
@@ -144,7 +147,8 @@ struct event {
 	bool is_unstamped; /* F_AT is only that of the last line with a stamp */
 	uint8_t phase_count;
 	uint16_t ages_seen; /* a bit for each entry of age_bytes that is set */
-	struct {
+	struct charges charges;
+	struct phase {
 		struct name *name;
 		int64_t duration_ns;
 	} phases[EVENT_PHASES];
@@ -172,6 +176,13 @@ static inline bool event_is_row(const struct event *event)
 	return event_type_names[event->type] != NULL;
 }
 
+/* The largest. A pause too short to measure still has one. */
+static inline enum reason event_reason(const struct event *event)
+{
+	enum reason reason = charges_reason(&event->charges);
+	return !reason && event->type == EVENT_PAUSE ? REASON_UNKNOWN : reason;
+}
+
 static inline int64_t event_end(const struct event *event)
 {
 	return value_plus(event->value[F_AT], value_or(event->value[F_DURATION], 0));
@@ -181,6 +192,13 @@ static inline int64_t event_end(const struct event *event)
 static inline int64_t event_peak(const int64_t *value, enum space space)
 {
 	return value_max(value[space_field(space, SIDE_BEFORE)], value[space_field(space, SIDE_AFTER)]);
+}
+
+/* G1 may shrink the heap in the collection that a full one forced. */
+static inline int64_t event_heap_size(const struct event *event)
+{
+	int64_t capacity = event->value[F_HEAP_CAPACITY];
+	return known(capacity) ? value_max(capacity, event->value[F_HEAP_BEFORE]) : UNKNOWN;
 }
 
 /* False if only the heap as a whole has figures, which spares the work on its parts. */

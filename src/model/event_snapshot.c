@@ -9,6 +9,23 @@
 const enum field snapshot_fields[SNAPSHOT_VALUES] = { SNAPSHOT_FIELDS(X) };
 #undef X
 
+void snapshot_take_reason(struct event_snapshot *snapshot, const struct charges *charges)
+{
+	snapshot->reason = charges_reason(charges);
+	snapshot->reason_ns = charges->count ? charges->ns[charges_largest(charges)] : UNKNOWN;
+}
+
+static void keep_if_long(struct named_time *longest, struct named_time phase)
+{
+	for (size_t i = 0; i < SNAPSHOT_PHASES && phase.name; i++) {
+		if (!longest[i].name || phase.duration_ns > longest[i].duration_ns) {
+			struct named_time shorter = longest[i];
+			longest[i] = phase;
+			phase = shorter;
+		}
+	}
+}
+
 struct event_snapshot snapshot_of(const struct event *event, int64_t duration_ns)
 {
 	struct event_snapshot snapshot = { .line = event->line,
@@ -21,6 +38,11 @@ struct event_snapshot snapshot_of(const struct event *event, int64_t duration_ns
 		snapshot.value[i] = event->value[snapshot_fields[i]];
 	}
 	snapshot.value[SNAP_DURATION] = duration_ns;
+	snapshot_take_reason(&snapshot, &event->charges);
+	for (size_t i = 0; i < event->phase_count; i++) {
+		keep_if_long(snapshot.phases, (struct named_time){ event->phases[i].name->text,
+		                                                   event->phases[i].duration_ns });
+	}
 	return snapshot;
 }
 
@@ -43,9 +65,12 @@ void worst_add(struct worst *worst, const struct event_snapshot *snapshot)
 
 void occurrences_merge(struct occurrences *into, const struct occurrences *from)
 {
-	if (!into->count || from->worst.value[SNAP_DURATION] > into->worst.value[SNAP_DURATION]) {
+	int order = value_compare(from->worst.value[SNAP_DURATION], into->worst.value[SNAP_DURATION]);
+	if (!into->count || order > 0 ||
+	    (!order && value_minus(into->worst.value[SNAP_AT], from->worst.value[SNAP_AT]) > 0)) {
 		into->worst = from->worst;
 	}
+	episodes_merge(&into->episodes, &from->episodes);
 	into->total_ns = into->count ? value_sum(into->total_ns, from->total_ns) : from->total_ns;
 	into->count = value_sum(into->count, from->count);
 }
@@ -61,6 +86,25 @@ char *snapshot_place(const struct event_snapshot *snapshot)
 	}
 	buffer_format(&place, "%s:%" PRId64, snapshot->file ? snapshot->file : "", snapshot->line);
 	return place.text;
+}
+
+char *snapshot_why(const struct event_snapshot *snapshot)
+{
+	struct buffer text = { 0 };
+	if (!snapshot->reason) {
+		return NULL;
+	}
+	buffer_format(&text, "%s %s", format_time(snapshot->reason_ns).text,
+	              reason_names[snapshot->reason]);
+	const char *lead = "; longest phases: ";
+	for (size_t i = 0; i < SNAPSHOT_PHASES && snapshot->phases[i].name; i++) {
+		if (snapshot->phases[i].duration_ns >= snapshot->value[SNAP_DURATION] / 20) {
+			buffer_format(&text, "%s%s %s", lead, snapshot->phases[i].name,
+			              format_time(snapshot->phases[i].duration_ns).text);
+			lead = ", ";
+		}
+	}
+	return text.text;
 }
 
 char *snapshot_title(const struct event_snapshot *snapshot)

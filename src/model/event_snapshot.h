@@ -2,6 +2,7 @@
 #ifndef EVENT_SNAPSHOT_H
 #define EVENT_SNAPSHOT_H
 #include "model/event.h"
+#include "model/totals/episodes.h"
 
 #define SNAPSHOT_FIELDS(X) \
 	X(DURATION) \
@@ -20,6 +21,7 @@
 #define X(id) SNAP_##id,
 enum snapshot_value { SNAPSHOT_FIELDS(X) SNAPSHOT_VALUES };
 #undef X
+enum { SNAPSHOT_PHASES = 4 };
 
 /* SNAP_DURATION is what the event is ranked by, which may be a part of its duration. */
 struct event_snapshot {
@@ -27,6 +29,12 @@ struct event_snapshot {
 	int64_t line;
 	const char *name, *cause, *thread, *file; /* not owned; any may be NULL */
 	enum kind kind;
+	enum reason reason; /* the largest; REASON_NONE in an older report */
+	int64_t reason_ns;
+	struct named_time {
+		const char *name; /* not owned; NULL past the last */
+		int64_t duration_ns;
+	} phases[SNAPSHOT_PHASES]; /* the longest, longest first */
 };
 
 /* The event field that each value comes from. */
@@ -40,13 +48,15 @@ struct worst {
 	size_t count;
 };
 
-/* How often something happened, and its worst case. */
+/* How often something happened, when, and its worst case. */
 struct occurrences {
 	int64_t count, total_ns;
 	struct event_snapshot worst;
+	struct episodes episodes;
 };
 
 struct event_snapshot snapshot_of(const struct event *event, int64_t duration_ns);
+void snapshot_take_reason(struct event_snapshot *snapshot, const struct charges *charges);
 
 static inline bool worst_admits(const struct worst *worst, int64_t duration_ns)
 {
@@ -59,6 +69,8 @@ void occurrences_merge(struct occurrences *into, const struct occurrences *from)
 
 /* "2026-05-01 12:00:02.994 +0200, gc.log:17" or "+2.994s, gc.log:17". The caller frees it. */
 char *snapshot_place(const struct event_snapshot *snapshot);
+/* "40.2 ms object-copy; longest phases: ..."; NULL if it has no reason. The caller frees it. */
+char *snapshot_why(const struct event_snapshot *snapshot);
 /* "Pause Full (System.gc())". The caller frees it. */
 char *snapshot_title(const struct event_snapshot *snapshot);
 #endif

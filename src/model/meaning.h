@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "model/collectors.h"
+#include "model/reasons.h"
 
 /* Saved reports hold these numbers. */
 enum kind {
@@ -38,11 +39,27 @@ extern const struct kind_info kinds[KIND_COUNT];
 	X(GC_LOCKER, "gc-locker", true) \
 	X(OUT_OF_MEMORY, "out-of-memory", true) \
 	X(DEGENERATED, "degenerated", true) \
+	X(CODE_CACHE, "code-cache", true) \
+	X(PINNED, "pinned", true) \
+	X(TOOL, "tool", false) \
+	X(IDLE, "idle", false) \
+	X(METASPACE_AT_CAP, "metaspace-at-cap", false) \
+	X(LOCKER_GAVE_UP, "gc-locker-gave-up", false) \
+	X(OTHER_OUT_OF_MEMORY, "other-out-of-memory", false) \
+	X(HEAP_DUMP, "heap-dump", false) \
+	X(SERIAL_OLD, "serial-old", false) \
+	X(PACING, "pacing", false) \
 	X(EXHAUSTED, "exhausted", false) \
 	X(ALLOCATION_STALL, "allocation-stall", false)
 /* And these are gcsift's own reading of the figures, which no grammar can give. */
 #define SYMPTOMS(X) \
 	X(FORCED_FULL, "forced-full", false) \
+	X(UNFORCED_FULL, "unforced-full", false) \
+	X(AFTER_FAILURE, "after-failure", false) \
+	X(FRAGMENTED, "fragmented", false) \
+	X(OVERFLOW, "survivor-overflow", false) \
+	X(MISSED_GOAL, "missed-goal", false) \
+	X(ONE_THREAD, "one-thread", false) \
 	X(FUTILE, "futile", false) \
 	X(LONG, "long", false) \
 	X(STARVED, "starved", false) \
@@ -56,6 +73,12 @@ extern const struct kind_info kinds[KIND_COUNT];
 /* Hints tell the assemblers and the heap arithmetic how to take an event. */
 #define HINTS(X) \
 	X(CYCLE, "cycle") \
+	X(BEGINS_CYCLE, "begins-cycle") \
+	X(ENCLOSES, "encloses") \
+	X(PER_WORKER, "per-worker") \
+	X(ITEMISES, "itemises") \
+	X(COMMAND_LINE, "command-line") \
+	X(JVM_LINE, "jvm-line") \
 	X(SHOWS_LIVE_SET, "shows-live-set") \
 	X(ENDS_OLD_CYCLE, "ends-old-cycle") \
 	X(YOUNG_ONLY, "young-only") \
@@ -77,6 +100,9 @@ enum hint { HINTS(X) HINT_COUNT };
 _Static_assert(MARK_COUNT <= 64 && HINT_COUNT <= 32, "each is a bit of struct meaning");
 #define MARK(id) (UINT64_C(1) << MARK_##id)
 #define HINT(id) (UINT32_C(1) << HINT_##id)
+#define FAILURE_MARKS \
+	(MARK(EVACUATION_FAILURE) | MARK(PROMOTION_FAILURE) | MARK(CONCURRENT_MODE_FAILURE) | \
+	 MARK(DEGENERATED))
 
 struct mark_info {
 	const char *name;
@@ -90,6 +116,7 @@ struct meaning {
 	uint32_t hints;
 	uint8_t kind;      /* enum kind */
 	uint8_t collector; /* enum collector */
+	uint8_t reason;    /* enum reason: of a phase, or of the part of a pause that no phase covers */
 };
 
 /* KIND_NONE if there is no such kind. */
@@ -97,10 +124,23 @@ enum kind kind_named(const char *name);
 /* Adds the fact or the hint of this name. False if there is none. */
 bool meaning_add_named(struct meaning *meaning, const char *name);
 
+/* What set a collection off, if that is a reason in itself. */
+static inline enum reason meaning_trigger(struct meaning meaning)
+{
+	if (meaning.marks & (MARK(EXPLICIT) | MARK(METASPACE))) {
+		return meaning.marks & MARK(EXPLICIT) ? REASON_EXPLICIT : REASON_METASPACE;
+	}
+	if (meaning.marks & (MARK(CODE_CACHE) | MARK(HUMONGOUS))) {
+		return meaning.marks & MARK(CODE_CACHE) ? REASON_CODE_CACHE : REASON_HUMONGOUS;
+	}
+	return REASON_NONE;
+}
+
 static inline void meaning_add(struct meaning *meaning, struct meaning more)
 {
 	meaning->marks |= more.marks;
 	meaning->hints |= more.hints;
+	meaning->reason = more.reason ? more.reason : meaning->reason;
 	if (more.kind && kinds[more.kind].precedence > kinds[meaning->kind].precedence) {
 		meaning->kind = more.kind;
 	}

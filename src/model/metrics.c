@@ -23,7 +23,11 @@ const struct subject_info subjects[SUBJECT_COUNT] = {
 	{ path suffix,           unit,      subject, words what,         0, \
 	  STATISTIC_##statistic, per_mille, kind,    METRIC_##id##_COUNT },
 #define GROUP(...) STATISTICS(MEMBER, __VA_ARGS__)
-const struct metric metrics[METRIC_COUNT] = { METRICS(X, GROUP) };
+#define REASON(id, name, words) \
+	{ "reasons." name ".total", UNIT_MS, ABOUT_REASONS, words }, \
+	    { "reasons." name ".share", UNIT_PCT, ABOUT_REASONS, \
+		  "its share of all the time stopped" },
+const struct metric metrics[METRIC_COUNT] = { METRICS(X, GROUP) REASONS(REASON) };
 
 int metric_of_pauses(enum kind kind, enum statistic statistic)
 {
@@ -192,6 +196,19 @@ void figures_compute_totals(const struct run *run, struct figures *figures)
 	compute_live_set(run, figures);
 }
 
+void figures_set_stopped_time(struct figures *figures, const struct run *run,
+                              const struct stopped_time *stopped)
+{
+	figures->stopped = *stopped;
+	EACH_REASON (reason) {
+		double total = (double)stopped->by_reason[reason].total_ns;
+		double *figure = &figures->value[metric_of_reason(reason)];
+		bool is_known = stopped->is_known && (total > 0 || run_shows_reason(run, reason));
+		figure[0] = is_known ? total : NAN;
+		figure[1] = is_known ? 100 * total / fmax(1, (double)stopped->total_ns) : NAN;
+	}
+}
+
 void figures_compute(const struct run *run, struct figures *figures)
 {
 	const struct totals *totals = &run->totals;
@@ -215,6 +232,8 @@ void figures_compute(const struct run *run, struct figures *figures)
 		compute_throughput(run, figure);
 	}
 	compute_stops(run, figure);
+	struct stopped_time stopped = stopped_time_of(run);
+	figures_set_stopped_time(figures, run, &stopped);
 	compute_live_set(run, figures);
 	figure[METRIC_ALLOCATION_RATE] = per_second(totals->timed_allocated, totals->allocation_span);
 	figure[METRIC_PROMOTION_RATE] = per_second(

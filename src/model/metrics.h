@@ -1,7 +1,7 @@
 /* The table of figures that every output, budget and comparison reads. */
 #ifndef METRICS_H
 #define METRICS_H
-#include "model/run.h"
+#include "model/stopped_time.h"
 
 /* What a metric is about, which decides the events that can break it and the flag that logs it. */
 enum subject {
@@ -15,6 +15,7 @@ enum subject {
 	ABOUT_STALLS,
 	ABOUT_RATE,
 	ABOUT_LIVE_SET,
+	ABOUT_REASONS,
 	ABOUT_DETAILS,
 	SUBJECT_COUNT
 };
@@ -146,7 +147,9 @@ enum statistic { STATISTIC_NONE, STATISTICS(X, ) STATISTIC_END };
 #define X(id, ...) METRIC_##id,
 #define MEMBER(statistic, suffix, unit, words, per_mille, id) METRIC_##id##_##statistic,
 #define GROUP(id, ...) STATISTICS(MEMBER, id)
-enum metric_id { METRICS(X, GROUP) METRIC_COUNT };
+#define REASON(id, name, words) METRIC_REASON_##id##_TOTAL, METRIC_REASON_##id##_SHARE,
+enum metric_id { METRICS(X, GROUP) REASONS(REASON) METRIC_COUNT };
+#undef REASON
 #undef GROUP
 #undef MEMBER
 #undef X
@@ -174,6 +177,7 @@ struct period {
 /* All that a renderer needs to know of a run, apart from its lists. */
 struct figures {
 	double value[METRIC_COUNT]; /* nanoseconds, bytes, counts and percentages; unknown is NaN */
+	struct stopped_time stopped;
 	struct period period;
 	const struct collector_info *collector;
 	const char *version;
@@ -190,6 +194,14 @@ void figures_compute(const struct run *run, struct figures *figures);
 /* "upper bound", "start-up only" or both; NULL if the live set can be taken as it is. */
 const char *figures_live_set_doubt(const struct figures *figures);
 struct quantity_text figure_text(const struct figures *figures, int id);
+/* The sum of several runs has the sum of their stopped times, which are each judged alone. */
+void figures_set_stopped_time(struct figures *figures, const struct run *run,
+                              const struct stopped_time *stopped);
+/* The time charged to a reason. Its share is the metric after it. */
+static inline int metric_of_reason(enum reason reason)
+{
+	return METRIC_REASON_WAITING_TOTAL + 2 * ((int)reason - REASON_WAITING);
+}
 /* A statistic of the pauses of one kind; for KIND_NONE, of all pauses. */
 int metric_of_pauses(enum kind kind, enum statistic statistic);
 /* Also takes the JSON key, with its unit. -1 if there is no such metric. */

@@ -191,6 +191,34 @@ bool run_shows_pauses(const struct run *run)
 	return run_has(run, TRAIT_PAUSES) || !run_has_collected(run);
 }
 
+bool run_shows_reason(const struct run *run, enum reason reason)
+{
+	switch (reason) {
+	case REASON_WAITING:
+	case REASON_KERNEL:
+		return known(run->totals.user);
+	case REASON_TIME_TO_SAFEPOINT:
+		return known(run->totals.reach_total);
+	case REASON_VM_OPERATION:
+		return known(run->totals.beyond_pauses);
+	case REASON_ALLOCATION_STALL:
+		return run_has(run, TRAIT_STALLS) || run->totals.marked[MARK_PACING];
+	case REASON_OBJECT_COPY:
+	case REASON_ROOTS:
+	case REASON_REMEMBERED_SET:
+	case REASON_REFERENCES:
+	case REASON_CLASS_UNLOADING:
+	case REASON_MARKING:
+	case REASON_IMBALANCE:
+	case REASON_OTHER:
+		/* A phase that is never named may lie in the time that is not broken down. */
+		return run->totals.account.rows[reason].total ||
+		       (run_has(run, TRAIT_PAUSES) && !run->totals.account.rows[REASON_UNKNOWN].total);
+	default:
+		return run_shows_pauses(run);
+	}
+}
+
 bool run_is_complete(const struct run *run)
 {
 	const struct totals *totals = &run->totals;

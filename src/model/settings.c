@@ -1,9 +1,12 @@
 #include "model/settings.h"
 
+#include <stdlib.h>
+
 #define STATED(name, key, field) { key, offsetof(struct settings, name), MERGE_FIRST },
 #define INFERRED(name, key, merge) { key, offsetof(struct settings, name), merge },
-const struct member settings_members[] = { STATED_SETTINGS(STATED)
-	                                           INFERRED_SETTINGS(INFERRED){ 0 } };
+const struct member settings_members[] = { STATED_SETTINGS(STATED) INFERRED_SETTINGS(INFERRED)
+	                                           FLAG_SETTINGS(INFERRED){ 0 } };
+static const struct member flag_members[] = { FLAG_SETTINGS(INFERRED){ 0 } };
 
 void settings_start(struct settings *settings)
 {
@@ -24,6 +27,25 @@ void settings_state(struct settings *settings, enum field field, int64_t value)
 void settings_state_version(struct settings *settings, const char *version)
 {
 	settings->version = settings->version ? settings->version : version;
+}
+
+void settings_state_flags(struct settings *settings, struct span command_line)
+{
+	char *text = text_copy(command_line);
+	const char *end = text + strlen(text);
+	for (const char *at = text; (at = strstr(at, "-XX:")); at++) {
+		const char *flag = at + strlen("-XX:");
+		bool is_switch = *flag == '+' || *flag == '-';
+		for (const struct member *member = flag_members; member->key; member++) {
+			const char *rest = skip_word(flag + is_switch, end, member->key);
+			if (rest && (is_switch ? !is_letter(*rest) : *rest == '=' && is_digit(rest[1]))) {
+				int64_t value = is_switch ? *flag == '+' : strtoll(rest + 1, NULL, 10);
+				/* No real setting is this large, and a saved report could not hold it. */
+				*member_in(settings, member) = value < INT64_C(1) << 53 ? value : UNKNOWN;
+			}
+		}
+	}
+	free(text);
 }
 
 void settings_infer_heap_max(struct settings *settings, int64_t bytes)

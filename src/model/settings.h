@@ -4,24 +4,51 @@
 #include "model/event.h"
 #include "model/members.h"
 
+#define LONG_PAUSE_NS (500 * MILLISECOND)
+#define CONCURRENT_LONG_PAUSE_NS (50 * MILLISECOND)
+/* User, sys and real time are each counted in ticks of this length. */
+#define TICK_NS (10 * MILLISECOND)
+
 /* The last column is the capture that states the setting. */
 #define STATED_SETTINGS(X) \
 	X(heap_max, "heap_max_bytes", F_HEAP_MAX) \
 	X(heap_initial, "heap_initial_bytes", F_HEAP_INITIAL) \
 	X(region_size, "region_size_bytes", F_REGION_SIZE) \
 	X(cpus, "cpus", F_CPUS) \
+	X(cpus_installed, "cpus_installed", F_CPUS_INSTALLED) \
+	X(memory, "memory_bytes", F_MEMORY) \
 	X(parallel_workers, "parallel_workers", F_PARALLEL_WORKERS) \
 	X(pause_goal, "pause_goal_ns", F_PAUSE_GOAL)
 /* For a log that begins after the lines that state them. */
 #define INFERRED_SETTINGS(X) \
 	X(inferred_heap_max, "heap_max_guess_bytes", MERGE_LAST) \
 	X(inferred_region_size, "inferred_region_size_bytes", MERGE_MAX)
+/* The flags that advice has to know of, if the log shows the command line. A switch is 0 or 1. */
+#define FLAG_SETTINGS(X) \
+	X(max_young, "MaxNewSize", MERGE_FIRST) \
+	X(survivor_ratio, "SurvivorRatio", MERGE_FIRST) \
+	X(max_tenuring, "MaxTenuringThreshold", MERGE_FIRST) \
+	X(metaspace_size, "MetaspaceSize", MERGE_FIRST) \
+	X(max_metaspace, "MaxMetaspaceSize", MERGE_FIRST) \
+	X(perm_size, "PermSize", MERGE_FIRST) \
+	X(max_perm, "MaxPermSize", MERGE_FIRST) \
+	X(cms_occupancy, "CMSInitiatingOccupancyFraction", MERGE_FIRST) \
+	X(cms_occupancy_only, "UseCMSInitiatingOccupancyOnly", MERGE_FIRST) \
+	X(cms_scavenge, "CMSScavengeBeforeRemark", MERGE_FIRST) \
+	X(g1_occupancy, "InitiatingHeapOccupancyPercent", MERGE_FIRST) \
+	X(explicit_is_concurrent, "ExplicitGCInvokesConcurrent", MERGE_FIRST) \
+	X(parallel_references, "ParallelRefProcEnabled", MERGE_FIRST) \
+	X(pretouch, "AlwaysPreTouch", MERGE_FIRST) \
+	X(loop_safepoints, "UseCountedLoopSafepoints", MERGE_FIRST) \
+	X(biased_locking, "UseBiasedLocking", MERGE_FIRST) \
+	X(perf_in_memory, "PerfDisableSharedMem", MERGE_FIRST)
 
 struct settings {
 	enum collector collector;
 	const char *version; /* not owned; may be NULL */
 	STATED_SETTINGS(DECLARE_MEMBER)
 	INFERRED_SETTINGS(DECLARE_MEMBER)
+	FLAG_SETTINGS(DECLARE_MEMBER)
 };
 extern const struct member settings_members[];
 
@@ -30,6 +57,8 @@ void settings_start(struct settings *settings);
  * setting is passed over. */
 void settings_state(struct settings *settings, enum field field, int64_t value);
 void settings_state_version(struct settings *settings, const char *version);
+/* Takes the -XX flags in the text. */
+void settings_state_flags(struct settings *settings, struct span command_line);
 void settings_infer_heap_max(struct settings *settings, int64_t bytes);
 void settings_infer_region_size(struct settings *settings, int64_t bytes);
 /* Adds what a later stretch of the same log says. */
@@ -40,6 +69,30 @@ void settings_add_jvm(struct settings *sum, const struct settings *other, bool i
 static inline void settings_see_collector(struct settings *settings, enum collector collector)
 {
 	settings->collector = collector_more_specific(settings->collector, collector);
+}
+
+/* The pause goal in force; unknown if the collector has none. */
+static inline int64_t settings_pause_goal(const struct settings *settings)
+{
+	int64_t usual = collectors[settings->collector].pause_goal_ns;
+	return usual ? value_or(settings->pause_goal, usual) : UNKNOWN;
+}
+
+/* A stop of this length is long for the collector and its goal. */
+static inline int64_t settings_long_pause(const struct settings *settings)
+{
+	int64_t goal = settings_pause_goal(settings);
+	if (known(goal)) {
+		return value_max(value_sum(value_times(goal, 2), goal / 2), CONCURRENT_LONG_PAUSE_NS);
+	}
+	return collectors[settings->collector].is_concurrent ? CONCURRENT_LONG_PAUSE_NS : LONG_PAUSE_NS;
+}
+
+/* True if a heap of this size is far below the limit. By default, a heap whose old generation can
+ * grow no more has at least two thirds of it. */
+static inline bool heap_could_grow(int64_t size, int64_t limit)
+{
+	return known(size) && known(limit) && size < limit / 10 * 6;
 }
 
 static inline int64_t settings_region_size(const struct settings *settings)

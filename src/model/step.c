@@ -1,7 +1,9 @@
 #include "model/step.h"
 
 #define X(id, name, unit, merge) { name, unit },
-const struct field_info step_fields[STEP_VALUE_COUNT] = { STEP_VALUES(X) };
+#define STOPPED(id, name, words) { "stopped_" name, UNIT_MS },
+const struct field_info step_fields[STEP_VALUE_COUNT] = { STEP_VALUES(X) REASONS(STOPPED) };
+#undef STOPPED
 #undef X
 
 void step_reset(struct step *step, int64_t at)
@@ -72,6 +74,14 @@ void step_add(struct step *step, const struct event *event)
 	add_sizes(value, event->value);
 }
 
+void step_add_charges(struct step *step, const struct charges *charges)
+{
+	for (int i = 0; i < charges->count; i++) {
+		int64_t *stopped = &step->value[step_stopped(charges->reasons[i])];
+		*stopped = value_sum(*stopped, charges->ns[i]);
+	}
+}
+
 void step_merge(struct step *earlier, const struct step *later)
 {
 	if (later->value[S_PAUSE_MAX] > earlier->value[S_PAUSE_MAX]) {
@@ -81,4 +91,8 @@ void step_merge(struct step *earlier, const struct step *later)
 	earlier->value[S_##id] = value_merge(merge, earlier->value[S_##id], later->value[S_##id]);
 	STEP_VALUES(X)
 #undef X
+	EACH_REASON (reason) {
+		int64_t *stopped = &earlier->value[step_stopped(reason)];
+		*stopped = value_sum(*stopped, later->value[step_stopped(reason)]);
+	}
 }

@@ -36,7 +36,9 @@
 	X(ALLOCATION_SPAN, "allocation_span", UNIT_S, MERGE_SUM)
 
 #define X(id, name, unit, merge) S_##id,
-enum step_value { STEP_VALUES(X) STEP_VALUE_COUNT };
+#define STOPPED(id, name, words) S_STOPPED_##id,
+enum step_value { STEP_VALUES(X) REASONS(STOPPED) STEP_VALUE_COUNT };
+#undef STOPPED
 #undef X
 #define X(id, name, unit, merge) 1,
 enum { STEP_ROW_VALUE_COUNT = sizeof(char[]){ STEP_ROW_VALUES(X) } };
@@ -49,13 +51,20 @@ struct step {
 };
 #define STEP_PERCENT INT64_C(1000000)
 
+/* The time charged to a reason by the stops that start in the step. */
+static inline enum step_value step_stopped(enum reason reason)
+{
+	return (enum step_value)(S_STOPPED_WAITING + (reason - REASON_WAITING));
+}
+
 extern const struct field_info step_fields[STEP_VALUE_COUNT];
 
 void step_reset(struct step *step, int64_t at);
 /* Concurrent phases without sizes, and notices, add nothing to a step. */
 bool step_takes(const struct event *event);
-/* Adds all but the allocation and the live set, which depend on earlier events. */
+/* Adds all but the allocation, the live set and the charges, which depend on earlier events. */
 void step_add(struct step *step, const struct event *event);
 void step_add_flow(struct step *step, const struct event *event);
+void step_add_charges(struct step *step, const struct charges *charges);
 void step_merge(struct step *earlier, const struct step *later);
 #endif

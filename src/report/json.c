@@ -41,12 +41,30 @@ static void add_metrics(json_t *object, const struct figures *figures)
 	for (int id = 0; id < METRIC_COUNT; id++) {
 		const struct metric *metric = &metrics[id];
 		double value = figures->value[id];
+		if (metric->subject == ABOUT_REASONS) {
+			continue;
+		}
 		/* Where the log does not show a series at all, the whole group is null. */
 		if (isnan(value) && metric->statistic == STATISTIC_COUNT && !metric->kind) {
 			json_object_setn_new(object, metric->name, strcspn(metric->name, "."), json_null());
 		}
 		set_at(object, metric->name, unit_suffix(metric->unit), saved_number(metric->unit, value));
 	}
+}
+
+static json_t *reasons_to_json(const struct figures *figures, bool long_only)
+{
+	struct reason_time ranked[REASON_COUNT];
+	size_t count = stopped_time_rank(&figures->stopped, long_only, ranked);
+	json_t *array = figures->stopped.is_known ? json_array() : json_null();
+	for (const struct reason_time *row = ranked; row < ranked + count; row++) {
+		json_t *object = json_pack("{s:s}", "id", reason_names[row->reason]);
+		saved_set(object, "total", UNIT_MS, row->total_ns);
+		json_object_set_new(object, "share_pct", saved_number(UNIT_PCT, row->share_pct));
+		saved_set(object, "count", UNIT_COUNT, row->count);
+		json_array_append_new(array, object);
+	}
+	return array;
 }
 
 static json_t *finding_to_json(const struct finding *finding)
@@ -99,6 +117,8 @@ static void add_figures(json_t *object, const struct analysed_run *analysed)
 		}
 	}
 	set_at(object, "tenuring.ages", "", ages);
+	json_object_set_new(object, "reasons", reasons_to_json(figures, false));
+	json_object_set_new(object, "long_stop_reasons", reasons_to_json(figures, true));
 	json_t *findings = json_array();
 	for (size_t i = 0; i < analysed->findings.count; i++) {
 		json_array_append_new(findings, finding_to_json(&analysed->findings.items[i]));

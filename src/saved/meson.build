@@ -1,6 +1,7 @@
 library_sources += files(
   'keys.c',
   'read.c',
+  'read_account.c',
   'read_state.c',
   'restorer.c',
   'write.c',

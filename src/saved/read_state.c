@@ -212,6 +212,7 @@ static void read_closed_ends(const struct restorer *restorer, const json_t *valu
 		totals_defer(totals, &reading);
 	}
 	totals->defers = false;
+	totals->cycle_trigger = value_or(totals->cycle_trigger, REASON_NONE);
 	stop_windows_have_no_past(&totals->pause_windows);
 	stop_windows_have_no_past(&totals->safepoint_windows);
 	for (size_t i = 0; i < STOP_WINDOWS; i++) {
@@ -232,7 +233,8 @@ static void read_totals(const struct restorer *restorer, const json_t *object,
 	read_members(restorer, values, &totals->occupancy, occupancy_members);
 	if (totals->allocation_quality >= QUALITY_COUNT || totals->promotion_quality >= QUALITY_COUNT ||
 	    totals->live_quality >= QUALITY_COUNT ||
-	    (known(totals->live_quality) && totals->live_quality < 0)) {
+	    (known(totals->live_quality) && totals->live_quality < 0) ||
+	    totals->cycle_trigger >= REASON_COUNT || value_or(totals->cycle_trigger, 0) < 0) {
 		restore_damaged(restorer, "values");
 	}
 	totals->pause_windows.longest_chain = read_value(restorer, values, "longest_stop_ns");
@@ -243,16 +245,9 @@ static void read_totals(const struct restorer *restorer, const json_t *object,
 	           read_value(restorer, values, "live_set_width_ns"), &totals->live);
 	read_tables(restorer, object, totals);
 	for (enum mark mark = 0; mark < MARK_COUNT; mark++) {
-		const json_t *seen = json_object_get(marked, marks[mark].name);
-		if (seen) {
-			totals_add_occurrences(
-			    totals, mark,
-			    &(struct occurrences){
-			        restore_amount(restorer, seen, "count", LARGEST_COUNT),
-			        read_value(restorer, seen, "total_ns"),
-			        restore_snapshot(restorer, json_object_get(seen, "worst")) });
-		}
+		restore_occurrences(restorer, json_object_get(marked, marks[mark].name), totals, mark);
 	}
+	restore_account(restorer, json_object_get(state, "account"), totals);
 	for (size_t age = 0; age < EVENT_AGES; age++) {
 		totals->age_bytes[age] = restore_item(restorer, json_object_get(state, "age_bytes"), age);
 	}

@@ -85,5 +85,13 @@ struct event_snapshot restore_snapshot(const struct restorer *restorer, const js
 		snapshot.value[i] = restore_quantity(restorer, object, saved_snapshot_key(i),
 		                                     fields[snapshot_fields[i]].unit);
 	}
+	snapshot.reason = reason_named(json_string_value(json_object_get(object, "reason")));
+	snapshot.reason_ns = restore_quantity(restorer, object, "reason", UNIT_MS);
+	for (size_t i = 0; i < SNAPSHOT_PHASES; i++) {
+		const json_t *phase = json_array_get(json_object_get(object, "phases"), i);
+		snapshot.phases[i] =
+		    (struct named_time){ name_text(restore_name(restorer, phase, "name")),
+			                     restore_quantity(restorer, phase, "duration", UNIT_MS) };
+	}
 	return snapshot;
 }

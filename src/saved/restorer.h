@@ -27,6 +27,10 @@ int64_t restore_amount(const struct restorer *restorer, const json_t *object, co
 /* NULL if it is absent. */
 struct name *restore_name(const struct restorer *restorer, const json_t *object, const char *key);
 struct event_snapshot restore_snapshot(const struct restorer *restorer, const json_t *object);
+/* These two add to the totals, and take NULL for nothing. */
+void restore_occurrences(const struct restorer *restorer, const json_t *object,
+                         struct totals *totals, size_t topic);
+void restore_account(const struct restorer *restorer, const json_t *object, struct totals *totals);
 
 /* Restores what saved_add_tables and saved_add_state wrote. */
 void restore_run(const struct restorer *restorer, const json_t *object, struct run *run);

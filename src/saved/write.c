@@ -42,6 +42,17 @@ json_t *saved_snapshot(const struct event_snapshot *snapshot)
 			          snapshot->value[i]);
 		}
 	}
+	if (snapshot->reason) {
+		json_object_set_new(object, "reason", json_string(reason_names[snapshot->reason]));
+		saved_set(object, "reason", UNIT_MS, snapshot->reason_ns);
+	}
+	json_t *phases = snapshot->phases->name ? json_array() : NULL;
+	for (size_t i = 0; i < SNAPSHOT_PHASES && snapshot->phases[i].name; i++) {
+		json_t *phase = json_pack("{s:s}", "name", snapshot->phases[i].name);
+		saved_set(phase, "duration", UNIT_MS, snapshot->phases[i].duration_ns);
+		json_array_append_new(phases, phase);
+	}
+	json_object_set_new(object, "phases", phases);
 	return object;
 }
 

@@ -60,19 +60,69 @@ static json_t *series_to_json(const struct series *series)
 	return json_pack("{s:I s:o}", "width_ns", (json_int_t)series->width_ns, "columns", columns);
 }
 
-static json_t *occurrences_to_json(const struct totals *totals)
+/* A flat array of the whole numbers that the records consist of. */
+static json_t *records_to_json(const void *records, size_t count, size_t size)
+{
+	json_t *array = json_array();
+	for (size_t offset = 0; offset < count * size; offset += sizeof(int64_t)) {
+		json_array_append_new(array,
+		                      exact(member_value(records, &(struct member){ .offset = offset })));
+	}
+	return array;
+}
+
+static json_t *occurrences_to_json(const struct occurrences *seen)
+{
+	const struct episodes *episodes = &seen->episodes;
+	return json_pack("{s:I s:o s:o s:i s:o}", "count", (json_int_t)seen->count, "total_ns",
+	                 exact(seen->total_ns), "worst", saved_snapshot(&seen->worst), "episode_bits",
+	                 episodes->width_bits, "episodes",
+	                 records_to_json(episodes->items, episodes->count, sizeof(struct episode)));
+}
+
+static json_t *marks_to_json(const struct totals *totals)
 {
 	json_t *object = json_object();
 	for (size_t mark = 0; mark < MARK_COUNT; mark++) {
-		const struct occurrences *seen = totals->marked[mark];
-		if (seen) {
+		if (totals->marked[mark]) {
 			json_object_set_new(object, marks[mark].name,
-			                    json_pack("{s:I s:o s:o}", "count", (json_int_t)seen->count,
-			                              "total_ns", exact(seen->total_ns), "worst",
-			                              saved_snapshot(&seen->worst)));
+			                    occurrences_to_json(totals->marked[mark]));
 		}
 	}
 	return object;
+}
+
+static json_t *orphan_to_json(const struct orphan *orphan)
+{
+	const struct charges *charges = &orphan->charges;
+	json_t *list = json_array();
+	for (int i = 0; i < charges->count; i++) {
+		json_array_append_new(list, json_string(reason_names[charges->reasons[i]]));
+		json_array_append_new(list, exact(charges->ns[i]));
+	}
+	return json_pack("{s:o s:b s:b s:o s:o}", "charges", list, "is_long", charges->is_long,
+	                 "is_pooled", charges->is_pooled, "place", exact(orphan->place), "pause",
+	                 saved_snapshot(&orphan->snapshot));
+}
+
+static json_t *account_to_json(const struct totals *totals)
+{
+	const struct account *account = &totals->account;
+	json_t *rows = json_object();
+	json_t *orphans = json_array();
+	EACH_REASON (reason) {
+		const struct occurrences *led = totals->marked[topic_of(reason)];
+		if (account->rows[reason].total) {
+			json_t *row = json_pack("{s:o*}", "led", led ? occurrences_to_json(led) : NULL);
+			set_members(row, &account->rows[reason], account_row_members);
+			json_object_set_new(rows, reason_names[reason], row);
+		}
+	}
+	for (size_t i = 0; i < account->orphan_count; i++) {
+		json_array_append_new(orphans, orphan_to_json(&account->orphans[i]));
+	}
+	return json_pack("{s:o s:o s:o}", "reasons", rows, "orphans", orphans, "full_by_heap_size",
+	                 records_to_json(account->sizes, account->size_count, sizeof *account->sizes));
 }
 
 static json_t *stops_to_json(const struct stop_list *list)
@@ -188,9 +238,10 @@ static json_t *add_totals(json_t *object, const struct totals *totals)
 	}
 	set_known(values, "live_set_width_ns",
 	          totals->live.width_ns > 1 ? totals->live.width_ns : UNKNOWN);
-	json_t *state = json_pack("{s:o s:o s:o s:o s:o}", "values", values, "incidents",
-	                          occurrences_to_json(totals), "age_bytes", ages, "live_set", live,
-	                          "series", series_to_json(&totals->series));
+	json_t *state =
+	    json_pack("{s:o s:o s:o s:o s:o}", "values", values, "incidents", marks_to_json(totals),
+	              "age_bytes", ages, "live_set", live, "series", series_to_json(&totals->series));
+	json_object_set_new(state, "account", account_to_json(totals));
 	json_object_set_new(object, "histograms", histograms);
 	json_object_set_new(object, "state", state);
 	return state;

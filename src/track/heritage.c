@@ -13,6 +13,8 @@ struct heritage heritage_of(const struct run *run)
 		.region_size = settings->region_size,
 		.inferred_region_size = settings->inferred_region_size,
 		.parallel_workers = settings->parallel_workers,
+		.heap_max = settings->heap_max,
+		.pause_goal = settings->pause_goal,
 		.traits = log->traits &
 		          (CLOCK_TRAITS | TRAIT_WRAPPER_TIME | TRAIT_LEGACY | TRAIT_UNIFIED | TRAIT_PAUSES),
 		.decorators = log->decorators,
@@ -28,6 +30,8 @@ void heritage_bestow(const struct heritage *heritage, struct run *run)
 	settings_see_collector(&run->settings, (enum collector)heritage->collector);
 	settings_state(&run->settings, F_REGION_SIZE, heritage->region_size);
 	settings_state(&run->settings, F_PARALLEL_WORKERS, heritage->parallel_workers);
+	settings_state(&run->settings, F_HEAP_MAX, heritage->heap_max);
+	settings_state(&run->settings, F_PAUSE_GOAL, heritage->pause_goal);
 	settings_infer_region_size(&run->settings, heritage->inferred_region_size);
 	log->traits |= heritage->traits;
 	log->decorators = heritage->decorators;

@@ -6,7 +6,7 @@
 
 /* Only whole numbers, so that two can be compared as bytes. */
 struct heritage {
-	int64_t collector, region_size, inferred_region_size, parallel_workers;
+	int64_t collector, region_size, inferred_region_size, parallel_workers, heap_max, pause_goal;
 	int64_t traits, decorators, clock_start, origin, zone;
 };
 

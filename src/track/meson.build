@@ -1,4 +1,5 @@
 library_sources += files(
+  'charging.c',
   'clock.c',
   'coverage.c',
   'edge_keeper.c',

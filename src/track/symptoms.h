@@ -4,15 +4,15 @@
 #define SYMPTOMS_H
 #include "model/settings.h"
 
-#define LONG_PAUSE_NS (500 * MILLISECOND)
 #define SLOW_SAFEPOINT_NS (100 * MILLISECOND)
-/* User, sys and real time are each counted in ticks of this length. */
-#define TICK_NS (10 * MILLISECOND)
 
 /* Start it zeroed. */
 struct symptoms {
 	int64_t paused_ns;   /* since the last safepoint line */
 	bool seen_safepoint; /* or the JVM's start */
+	/* As the last pause left things. */
+	bool has_paused, failed;
+	int64_t young_bytes, humongous_regions;
 };
 
 void symptoms_mark(struct symptoms *symptoms, const struct settings *settings, struct event *event);

@@ -55,6 +55,10 @@ static void deliver(struct timeline *timeline, const struct sink *sink, const st
 	zero_if_logged(&value[S_FULL_COUNT], pauses);
 	zero_if_logged(&value[S_STALL_COUNT], run_has(run, TRAIT_STALLS));
 	zero_if_logged(&value[S_SAFEPOINT_COUNT], run_has(run, TRAIT_SAFEPOINTS));
+	EACH_REASON (reason) {
+		int64_t *stopped = &value[step_stopped(reason)];
+		*stopped = value_or(*stopped, run_shows_reason(run, reason) ? 0 : UNKNOWN);
+	}
 	if (pauses && value[S_SPAN] > 0) {
 		double running = 1 - (double)value[S_PAUSE_TOTAL] / (double)value[S_SPAN];
 		value[S_THROUGHPUT] = llround(100 * STEP_PERCENT * fmax(0, running));
@@ -83,6 +87,7 @@ void timeline_add(struct timeline *timeline, const struct event *event)
 {
 	int64_t *value = timeline->step.value;
 	step_add_flow(&timeline->step, event);
+	step_add_charges(&timeline->step, &event->charges);
 	if (event->type != EVENT_PAUSE) {
 		step_add(&timeline->step, event);
 		return;

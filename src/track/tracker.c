@@ -1,6 +1,7 @@
 #include "track/tracker.h"
 
 #include "base/limits.h"
+#include "track/charging.h"
 #include "track/links.h"
 
 /* A filtered log skips ids all the time; past this many, skips are only counted. */
@@ -331,7 +332,8 @@ void tracker_record(struct tracker *tracker, struct event *event)
 	clock_place(&tracker->clock, &run->continuity, event);
 	learn_from(tracker, event);
 	/* An application's own log can hold a warning, but that does not make it a GC log. */
-	if (event->type != EVENT_NOTICE || event_has(event, MARK(UNFINISHED))) {
+	if (event->type != EVENT_NOTICE || event_has(event, MARK(UNFINISHED)) ||
+	    event_hints(event, HINT(JVM_LINE))) {
 		tracker->ledger->signs_of_gc++;
 		recognise(tracker);
 	}
@@ -340,6 +342,7 @@ void tracker_record(struct tracker *tracker, struct event *event)
 		occupancy_complete(event, run_collector(run));
 	}
 	symptoms_mark(&tracker->symptoms, &run->settings, event);
+	charge_event(event, &run->settings);
 	edge_keeper_see(&tracker->keeper, run, event);
 	coverage_admit(&tracker->coverage, run, event);
 	if (!event->is_outside_window) {

@@ -47,6 +47,8 @@ class Budgets(Case):
         report = self.report("jdk25-zgc.log")
         for line in self.gcsift("check", "--list-metrics").stdout.splitlines():
             *groups, name = line.split()[0].split(".")
+            if groups[:1] == ["reasons"]:
+                continue
             group = report
             for key in groups:
                 group = group[key]

@@ -31,32 +31,78 @@ static void rank(struct totals *totals, enum worst_list list, const struct event
 	}
 }
 
-void totals_add_occurrences(struct totals *totals, enum mark mark, const struct occurrences *more)
+void totals_add_occurrences(struct totals *totals, size_t topic, const struct occurrences *more)
 {
-	if (!totals->marked[mark]) {
-		totals->marked[mark] = memory_zeroed(1, sizeof *more);
+	if (!totals->marked[topic]) {
+		totals->marked[topic] = memory_zeroed(1, sizeof *more);
 	}
-	occurrences_merge(totals->marked[mark], more);
-	if (mark == MARK_LIVE_READING) {
-		totals->marked[mark]->worst = more->worst; /* a leak is at its worst last */
+	occurrences_merge(totals->marked[topic], more);
+	if (topic == MARK_LIVE_READING) {
+		totals->marked[topic]->worst = more->worst; /* a leak is at its worst last */
 	}
 }
 
-static void add_occurrence(struct totals *totals, enum mark mark, const struct event *event)
+void totals_add_snapshot(struct totals *totals, size_t topic, const struct event_snapshot *snapshot,
+                         int64_t end)
 {
-	int64_t cost = event->value[mark == MARK_SLOW_TO_REACH ? F_REACH : F_DURATION];
-	if (mark == MARK_NOT_GC) {
-		cost = event->value[F_BEYOND_PAUSES];
-	} else if (event->type == EVENT_CONCURRENT || mark == MARK_LIVE_READING) {
-		cost = UNKNOWN; /* nothing was stopped by it */
-	}
-	struct occurrences *seen = totals->marked[mark];
-	if (seen && mark != MARK_LIVE_READING && cost <= seen->worst.value[SNAP_DURATION]) {
+	int64_t cost = snapshot->value[SNAP_DURATION];
+	int64_t at = snapshot->value[SNAP_AT];
+	struct episode episode = { at, value_or(end, at), 1, cost };
+	totals_add_occurrences(totals, topic,
+	                       &(struct occurrences){ 1, cost, *snapshot, { &episode, known(at) } });
+}
+
+static void add_occurrence(struct totals *totals, size_t topic, const struct event *event,
+                           int64_t cost)
+{
+	struct occurrences *seen = totals->marked[topic];
+	if (seen && topic != MARK_LIVE_READING && cost < seen->worst.value[SNAP_DURATION]) {
 		seen->count++;
 		seen->total_ns = value_sum(seen->total_ns, cost);
+		if (known(event->value[F_AT])) {
+			episodes_add(&seen->episodes,
+			             (struct episode){ event->value[F_AT], event_end(event), 1, cost });
+		}
 	} else {
-		totals_add_occurrences(totals, mark,
-		                       &(struct occurrences){ 1, cost, remember(totals, event, cost) });
+		struct event_snapshot snapshot = remember(totals, event, cost);
+		totals_add_snapshot(totals, topic, &snapshot, event_end(event));
+	}
+}
+
+static int64_t cost_of(const struct event *event, enum mark mark)
+{
+	if (mark == MARK_SLOW_TO_REACH || mark == MARK_NOT_GC) {
+		return event->value[mark == MARK_NOT_GC ? F_BEYOND_PAUSES : F_REACH];
+	}
+	/* A concurrent phase stops nothing. */
+	return event->type == EVENT_CONCURRENT ? UNKNOWN : event->value[F_DURATION];
+}
+
+static void add_marks(struct totals *totals, const struct event *event)
+{
+	for (uint64_t left = event->meaning.marks; left; left &= left - 1) {
+		enum mark mark = (enum mark)__builtin_ctzll(left);
+		add_occurrence(totals, mark, event, cost_of(event, mark));
+	}
+	if (event_has(event, MARK(EXPLICIT) | MARK(UNFORCED_FULL)) && !event_has(event, MARK(TOOL))) {
+		totals_add_request_gap(totals, event->value[F_AT]);
+		TAKE(first_request, event->value[F_AT]);
+		TAKE(last_request, event_end(event));
+	}
+	if (event_has(event, MARK(FORCED_FULL)) && event->charges.count) {
+		totals_add_size_class(totals, event);
+	}
+	TAKE(humongous_step, event->value[F_HUMONGOUS_GROWTH]);
+}
+
+static void add_charges(struct totals *totals, const struct event *event, struct step *point)
+{
+	const struct charges *charges = &event->charges;
+	int largest = charges_largest(charges);
+	account_add(&totals->account, charges);
+	add_occurrence(totals, topic_of(charges->reasons[largest]), event, charges->ns[largest]);
+	if (point) {
+		step_add_charges(point, charges);
 	}
 }
 
@@ -106,7 +152,7 @@ static void add_flow(struct totals *totals, const struct event *event,
 		TAKE(live_max, value[F_LIVE]);
 		TAKE(live_last, value[F_LIVE]);
 		TAKE(live_quality, live_is_exact ? QUALITY_MEASURED : QUALITY_UPPER_BOUND);
-		add_occurrence(totals, MARK_LIVE_READING, event);
+		add_occurrence(totals, MARK_LIVE_READING, event, UNKNOWN);
 	}
 	if (known(value[F_PLACE])) {
 		step_add_flow(series_point(&totals->series, value[F_PLACE]), event);
@@ -183,12 +229,20 @@ static void add_pause(struct totals *totals, const struct event *event)
 		TAKE(sys, event->value[F_SYS]);
 		TAKE(real, event->value[F_REAL]);
 	}
-	if (known(event->value[F_CPU_DUE])) {
-		TAKE(judged_pauses, 1);
-		TAKE(judged_time, duration);
-		TAKE(judged_cpu, value_plus(event->value[F_USER], event->value[F_SYS]));
-		TAKE(judged_cpu_due, event->value[F_CPU_DUE]);
+	if (event->charges.is_pooled) {
+		TAKE(pooled_pauses, 1);
+		TAKE(pooled_time, duration);
+		TAKE(pooled_cpu, value_plus(event->value[F_USER], event->value[F_SYS]));
+		TAKE(pooled_cpu_due, event->value[F_CPU_DUE]);
+		TAKE(pooled_sys, event->value[F_SYS]);
 	}
+	if (event->value[F_USER] > 10 * TICK_NS) {
+		TAKE(most_cores, (event->value[F_USER] - TICK_NS) / value_max(duration, 1));
+	}
+	if (event->meaning.kind == KIND_YOUNG && known(event->value[F_YOUNG_AFTER])) {
+		TAKE(survived, value_sum(event->value[F_YOUNG_AFTER], event->value[F_PROMOTED]));
+	}
+	TAKE(charged_stops, 1);
 }
 
 static void add_safepoint(struct totals *totals, const struct event *event)
@@ -199,6 +253,7 @@ static void add_safepoint(struct totals *totals, const struct event *event)
 		stop_windows_add(&totals->safepoint_windows, value[F_AT], value[F_DURATION]);
 		TAKE(timed_safepoints, value[F_DURATION]);
 	}
+	TAKE(charged_stops, 1);
 	TAKE(reach_total, value[F_REACH]);
 	TAKE(reach_max, value[F_REACH]);
 	TAKE(beyond_pauses, value[F_BEYOND_PAUSES]);
@@ -236,6 +291,9 @@ void totals_add_event(struct totals *totals, struct event *event,
 	if (event->meaning.kind == KIND_FULL && known(event->value[F_HEAP_AFTER])) {
 		follow_full_collections(totals, event);
 	}
+	bool is_orphan = (event->meaning.kind != KIND_YOUNG || event->meaning.marks ||
+	                  event_hints(event, HINT(BEGINS_CYCLE) | HINT(ENDS_OLD_CYCLE))) &&
+	                 totals_follow_cycle(totals, event);
 	if (event->is_outside_window) {
 		return;
 	}
@@ -258,10 +316,15 @@ void totals_add_event(struct totals *totals, struct event *event,
 	if (event_hints(event, HINT(CYCLE))) {
 		TAKE(cycles, 1);
 	}
-	for (uint64_t left = event->meaning.marks; left; left &= left - 1) {
-		add_occurrence(totals, (enum mark)__builtin_ctzll(left), event);
+	if (event->meaning.marks) {
+		add_marks(totals, event);
 	}
+	struct step *point = NULL;
 	if (known(event->value[F_PLACE])) {
-		step_add(series_point(&totals->series, event->value[F_PLACE]), event);
+		point = series_point(&totals->series, event->value[F_PLACE]);
+		step_add(point, event);
+	}
+	if (event->charges.count && !is_orphan) {
+		add_charges(totals, event, point);
 	}
 }

@@ -21,6 +21,7 @@ void totals_fold_at_once(struct totals *totals)
 {
 	totals->defers = false;
 	totals->last_full_was_futile = false;
+	totals->cycle_trigger = REASON_NONE;
 	stop_windows_have_no_past(&totals->pause_windows);
 	stop_windows_have_no_past(&totals->safepoint_windows);
 }
@@ -46,6 +47,18 @@ struct totals *totals_split(struct totals *totals)
 	return part;
 }
 
+static bool take_topic(struct totals *totals, size_t topic)
+{
+	struct occurrences *seen = totals->marked[topic];
+	if (!seen) {
+		return false;
+	}
+	free(seen->episodes.items);
+	free(seen);
+	totals->marked[topic] = NULL;
+	return true;
+}
+
 void totals_free(struct totals *totals)
 {
 	for (size_t i = 0; i < DISTRIBUTION_COUNT; i++) {
@@ -57,9 +70,10 @@ void totals_free(struct totals *totals)
 	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
 		free(totals->worst[i].snapshots);
 	}
-	for (size_t i = 0; i < MARK_COUNT; i++) {
-		free(totals->marked[i]);
+	for (size_t i = 0; i < TOPIC_COUNT; i++) {
+		take_topic(totals, i);
 	}
+	account_free(&totals->account);
 	free(totals->series.points);
 	free(totals->live.points);
 	free(totals->deferred);
@@ -120,53 +134,58 @@ void totals_add_losses(struct totals *totals, struct losses losses)
 	totals->lost_in_window = value_sum(totals->lost_in_window, losses.in_window);
 }
 
-static bool take_mark(struct totals *totals, enum mark mark)
-{
-	bool had_it = totals->marked[mark] != NULL;
-	free(totals->marked[mark]);
-	totals->marked[mark] = NULL;
-	return had_it;
-}
-
 bool totals_take_unfinished(struct totals *totals)
 {
-	return take_mark(totals, MARK_UNFINISHED);
+	return take_topic(totals, MARK_UNFINISHED);
 }
 
 void totals_forget_other_safepoints(struct totals *totals)
 {
-	take_mark(totals, MARK_NOT_GC);
+	take_topic(totals, MARK_NOT_GC);
+	take_topic(totals, topic_of(REASON_VM_OPERATION));
+	totals->account.rows[REASON_VM_OPERATION] = (struct account_row){ 0 };
 	totals->beyond_pauses = UNKNOWN;
 	totals->worst[W_SAFEPOINTS].count = 0;
 }
 
-static void shift_snapshot(struct event_snapshot *snapshot, struct shift_by by)
+void totals_each_snapshot(struct totals *totals,
+                          void (*visit)(struct event_snapshot *snapshot, const void *context),
+                          const void *context)
 {
-	snapshot->line += by.lines;
-	snapshot->value[SNAP_TIME] = value_plus(snapshot->value[SNAP_TIME], by.date_ns);
+	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
+		for (size_t place = 0; place < totals->worst[i].count; place++) {
+			visit(&totals->worst[i].snapshots[place], context);
+		}
+	}
+	for (size_t topic = 0; topic < TOPIC_COUNT; topic++) {
+		if (totals->marked[topic]) {
+			visit(&totals->marked[topic]->worst, context);
+		}
+	}
+	for (size_t i = 0; i < totals->account.orphan_count; i++) {
+		visit(&totals->account.orphans[i].snapshot, context);
+	}
+	if (totals->first_full) {
+		visit(totals->first_full, context);
+	}
+}
+
+static void shift_snapshot(struct event_snapshot *snapshot, const void *context)
+{
+	const struct shift_by *by = context;
+	snapshot->line += by->lines;
+	snapshot->value[SNAP_TIME] = value_plus(snapshot->value[SNAP_TIME], by->date_ns);
 }
 
 void totals_shift(struct totals *totals, struct shift_by by)
 {
 	totals->begin_time = value_plus(totals->begin_time, by.date_ns);
 	totals->end_time = value_plus(totals->end_time, by.date_ns);
-	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
-		for (size_t place = 0; place < totals->worst[i].count; place++) {
-			shift_snapshot(&totals->worst[i].snapshots[place], by);
-		}
-	}
-	for (size_t mark = 0; mark < MARK_COUNT; mark++) {
-		if (totals->marked[mark]) {
-			shift_snapshot(&totals->marked[mark]->worst, by);
-		}
-	}
+	totals_each_snapshot(totals, shift_snapshot, &by);
 	for (size_t i = 0; i < totals->deferred_count; i++) {
 		struct event *event = &totals->deferred[i];
 		event->line += by.lines;
 		event->value[F_TIME] = value_plus(event->value[F_TIME], by.date_ns);
-	}
-	if (totals->first_full) {
-		shift_snapshot(totals->first_full, by);
 	}
 }
 
@@ -203,11 +222,12 @@ static void merge_counts(struct totals *totals, const struct totals *from)
 			worst_add(&totals->worst[i], &snapshot);
 		}
 	}
-	for (enum mark mark = 0; mark < MARK_COUNT; mark++) {
-		if (from->marked[mark]) {
-			struct occurrences more = *from->marked[mark];
+	account_merge(&totals->account, &from->account);
+	for (size_t topic = 0; topic < TOPIC_COUNT; topic++) {
+		if (from->marked[topic]) {
+			struct occurrences more = *from->marked[topic];
 			more.worst = adopt(totals, more.worst);
-			totals_add_occurrences(totals, mark, &more);
+			totals_add_occurrences(totals, topic, &more);
 		}
 	}
 	for (size_t age = 0; age < EVENT_AGES; age++) {
@@ -228,13 +248,15 @@ static void merge_stretch(struct totals *totals, const struct totals *later,
 	}
 	const struct event_snapshot *full = later->first_full;
 	if (full && totals->last_full_was_futile > 0) {
-		totals_add_occurrences(totals, MARK_EXHAUSTED,
-		                       &(struct occurrences){ 1, full->value[SNAP_DURATION], *full });
+		totals_add_snapshot(totals, MARK_EXHAUSTED, full,
+		                    value_plus(full->value[SNAP_AT], full->value[SNAP_DURATION]));
 	} else if (full && !known(totals->last_full_was_futile)) {
 		totals->first_full = memory_zeroed(1, sizeof *full);
 		*totals->first_full = *full;
 	}
 	const int64_t before[] = { totals->begin, totals->begin_time, totals->end, totals->end_time };
+	int64_t trigger = totals->cycle_trigger;
+	totals_add_request_gap(totals, later->first_request);
 	merge_counts(totals, later);
 	totals->begin = before[0];
 	totals->begin_time = before[1];
@@ -243,6 +265,7 @@ static void merge_stretch(struct totals *totals, const struct totals *later,
 	extend(totals, later->begin, later->begin_time, later->end, later->end_time);
 	series_append(&totals->series, &later->series);
 	trend_append(&totals->live, &later->live);
+	totals_adopt_orphans(totals, later, trigger);
 }
 
 void totals_append(struct totals *totals, const struct totals *later,
@@ -266,6 +289,7 @@ void totals_leave_gap(struct totals *totals, int64_t resumes, bool counts_as_qui
 	totals->lost_in_window = value_sum(totals->lost_in_window, known(between));
 	totals->defers = false;
 	totals->last_full_was_futile = false;
+	totals->cycle_trigger = REASON_NONE;
 	occupancy_start(&totals->occupancy, false);
 	stop_windows_leave_gap(&totals->pause_windows);
 	stop_windows_leave_gap(&totals->safepoint_windows);

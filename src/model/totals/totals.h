@@ -4,6 +4,7 @@
 #define TOTALS_H
 #include "model/event_snapshot.h"
 #include "model/settings.h"
+#include "model/totals/account.h"
 #include "model/totals/histogram.h"
 #include "model/totals/occupancy.h"
 #include "model/totals/series.h"
@@ -57,10 +58,22 @@
 	X(user, "user_ns", MERGE_SUM) \
 	X(sys, "sys_ns", MERGE_SUM) \
 	X(real, "real_ns", MERGE_SUM) \
-	X(judged_pauses, "cpu_judged_pauses", MERGE_SUM) \
-	X(judged_time, "cpu_judged_ns", MERGE_SUM) \
-	X(judged_cpu, "cpu_judged_used_ns", MERGE_SUM) \
-	X(judged_cpu_due, "cpu_judged_due_ns", MERGE_SUM) \
+	X(pooled_pauses, "cpu_judged_pauses", MERGE_SUM) \
+	X(pooled_time, "cpu_judged_ns", MERGE_SUM) \
+	X(pooled_cpu, "cpu_judged_used_ns", MERGE_SUM) \
+	X(pooled_cpu_due, "cpu_judged_due_ns", MERGE_SUM) \
+	X(pooled_sys, "cpu_judged_sys_ns", MERGE_SUM) \
+	X(most_cores, "most_cores_used", MERGE_MAX) \
+	X(charged_stops, "charged_stops", MERGE_SUM) \
+	X(cycle_trigger, "cycle_trigger", MERGE_LAST) \
+	X(first_request, "first_request_at_ns", MERGE_FIRST) \
+	X(last_request, "last_request_at_ns", MERGE_LAST) \
+	X(request_gaps, "request_gaps", MERGE_SUM) \
+	X(hourly_gaps, "hourly_request_gaps", MERGE_SUM) \
+	X(request_gap_min, "request_gap_min_ns", MERGE_MIN) \
+	X(request_gap_max, "request_gap_max_ns", MERGE_MAX) \
+	X(humongous_step, "humongous_step_regions", MERGE_DIVISOR) \
+	X(survived, "survived_bytes", MERGE_SUM) \
 	X(workers_min, "workers_min", MERGE_MIN) \
 	X(workers_max, "workers_max", MERGE_MAX) \
 	X(threshold_min, "tenuring_threshold_min", MERGE_MIN) \
@@ -81,6 +94,13 @@ enum distribution {
 };
 enum table { T_CAUSES, T_PAUSE_PHASES, T_CONCURRENT, T_OPERATIONS, T_STALLS, TABLE_COUNT };
 enum worst_list { W_PAUSES, W_REACH, W_SAFEPOINTS, W_STALLS, WORST_LIST_COUNT };
+/* What occurrences are kept of: each mark, and then each reason, for the stops that it leads. */
+enum { TOPIC_COUNT = MARK_COUNT + REASON_COUNT };
+
+static inline size_t topic_of(enum reason reason)
+{
+	return (size_t)MARK_COUNT + reason;
+}
 
 /* What is worked out for each run by itself, as a sum of runs holds it. */
 struct summed_runs {
@@ -96,8 +116,9 @@ struct totals {
 	struct histogram histograms[DISTRIBUTION_COUNT];
 	struct tally tables[TABLE_COUNT];
 	struct worst worst[WORST_LIST_COUNT];
-	struct occurrences *marked[MARK_COUNT]; /* NULL where there was none */
-	int64_t age_bytes[EVENT_AGES];          /* summed over `age_tables` tables */
+	struct occurrences *marked[TOPIC_COUNT]; /* NULL where there was none */
+	int64_t age_bytes[EVENT_AGES];           /* summed over `age_tables` tables */
+	struct account account;
 	struct series series;
 	struct trend live;
 	struct stop_windows pause_windows, safepoint_windows;
@@ -164,7 +185,21 @@ void totals_add_live_set(struct totals *sum, int64_t typical, bool is_startup_on
 /* For the other files of this module, and for restoring saved totals. */
 void totals_follow_heap(struct totals *totals, struct event *event,
                         const struct collector_info *collector);
-void totals_add_occurrences(struct totals *totals, enum mark mark, const struct occurrences *more);
+void totals_add_occurrences(struct totals *totals, size_t topic, const struct occurrences *more);
+/* One occurrence, which cost the snapshot's duration and lasted until `end`. */
+void totals_add_snapshot(struct totals *totals, size_t topic, const struct event_snapshot *snapshot,
+                         int64_t end);
+void totals_each_snapshot(struct totals *totals,
+                          void (*visit)(struct event_snapshot *snapshot, const void *context),
+                          const void *context);
+/* Charges a cycle's pauses to its trigger. True if that has to wait, as it is not yet known. */
+bool totals_follow_cycle(struct totals *totals, struct event *event);
+void totals_settle_orphan(struct totals *totals, const struct orphan *orphan, enum reason trigger);
+/* Call it once the rest of `later` is merged. `trigger` is the one that held at the join. */
+void totals_adopt_orphans(struct totals *totals, const struct totals *later, int64_t trigger);
+void totals_add_size_class(struct totals *totals, const struct event *event);
+/* Notes the time from the last collection that was asked for to the next. */
+void totals_add_request_gap(struct totals *totals, int64_t next_at);
 void totals_defer(struct totals *totals, const struct event *event);
 
 int64_t totals_pause_count(const struct totals *totals);
@@ -191,8 +226,8 @@ static inline const struct histogram *totals_pauses(const struct totals *totals,
 	return &totals->histograms[distribution_of(kind)];
 }
 
-static inline int64_t totals_mark_count(const struct totals *totals, enum mark mark)
+static inline int64_t totals_count(const struct totals *totals, size_t topic)
 {
-	return totals->marked[mark] ? totals->marked[mark]->count : 0;
+	return totals->marked[topic] ? totals->marked[topic]->count : 0;
 }
 #endif

@@ -36,7 +36,7 @@ static void finish_dialects(struct assembler *assembler)
 	assembler_release(assembler);
 	free(assembler->zgc);
 	assembler->zgc = NULL;
-	assembler->operation = NULL;
+	assembler->operation = assembler->stall_heading = NULL;
 	assembler->pauses_seen = 0;
 	assembler->times_seen = false;
 }
@@ -337,6 +337,9 @@ static void take_settings(struct tracker *tracker, const struct token *token,
 	for (size_t i = 0; i < token->number_count; i++) {
 		settings_state(settings, token->numbers[i].field, site_value(&token->numbers[i], line));
 	}
+	if (token->meaning.hints & HINT(COMMAND_LINE)) {
+		settings_state_flags(settings, (struct span){ line->text, line->length });
+	}
 	settings_state_version(settings, name_text(token_name(token)));
 	tracker_see_collector(tracker, token->meaning.collector);
 }
@@ -373,6 +376,7 @@ static void take_event(struct assembler *assembler, enum event_type type, const 
 		event->meaning = event->name->meaning;
 		assembler->operation = NULL;
 	}
+	event->name = type == EVENT_STALL ? assembler->stall_heading : event->name;
 	token_apply(token, place->line, event);
 	if ((type == EVENT_STALL || type == EVENT_SAFEPOINT) && !known(event->value[F_DURATION])) {
 		assembler_unread(assembler, place->line, false);
@@ -404,6 +408,9 @@ void assembler_take_common(struct assembler *assembler, const struct token *toke
 		break;
 	case ROLE_OPERATION:
 		assembler->operation = token_name(token);
+		break;
+	case ROLE_STALL_HEADING:
+		assembler->stall_heading = token_name(token);
 		break;
 	case ROLE_BANNER:
 	case ROLE_SETTING:

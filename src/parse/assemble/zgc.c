@@ -65,12 +65,25 @@ static void complete(struct zgc *zgc, struct settings *settings, struct event *c
 	}
 }
 
+/* The cause is counted where the cycle ends; this only lets its pauses be charged to it. */
+static void begin_cycle(struct assembler *assembler, const struct token *token,
+                        const struct place *place)
+{
+	struct event *notice = assembler->spare;
+	event_reset(notice, EVENT_NOTICE);
+	event_locate(notice, place);
+	notice->meaning.hints = HINT(BEGINS_CYCLE);
+	notice->meaning.reason = (uint8_t)meaning_trigger(token_meaning(token));
+	assembler_send(assembler, notice, place->line);
+}
+
 void zgc_take(struct assembler *assembler, const struct token *token, const struct place *place)
 {
 	struct zgc *zgc = state_of(assembler);
 	if (token->role == ROLE_CYCLE_START) {
 		zgc->started_id = place->id;
 		zgc->started_at = place->at;
+		begin_cycle(assembler, token, place);
 		return;
 	}
 	struct event *cycle = cycle_for(zgc, token, place->id);

@@ -75,11 +75,13 @@ static bool read_rule(struct rule *rule, json_t *source, struct failure *failure
 	const char *kind = NULL;
 	const char *collector = NULL;
 	const char *space = NULL;
+	const char *reason = NULL;
 	json_t *mark_words = NULL;
 	json_error_t error;
-	if (json_unpack_ex(source, &error, JSON_STRICT, "{s:s s:s s?s s?s s?s s?s s?s s?s s?o s?o s?o}",
-	                   "name", &rule->name, "pattern", &rule->pattern, "prefix", &prefix, "role",
-	                   &role, "kind", &kind, "collector", &collector, "space", &space, "message",
+	if (json_unpack_ex(source, &error, JSON_STRICT,
+	                   "{s:s s:s s?s s?s s?s s?s s?s s?s s?s s?o s?o s?o}", "name", &rule->name,
+	                   "pattern", &rule->pattern, "prefix", &prefix, "role", &role, "kind", &kind,
+	                   "collector", &collector, "space", &space, "reason", &reason, "message",
 	                   &rule->message, "marks", &mark_words, "clues", &rule->clues, "samples",
 	                   &rule->samples)) {
 		return fail(failure, "%s", error.text);
@@ -97,6 +99,7 @@ static bool read_rule(struct rule *rule, json_t *source, struct failure *failure
 	rule->space = choose("space", space, space_names, SPACE_COUNT, failure);
 	rule->needs_id = needs_id[rule->role];
 	rule->meaning = read_meaning(mark_words, kind, collector, failure);
+	rule->meaning.reason = (uint8_t)choose("reason", reason, reason_names, REASON_COUNT, failure);
 	rule->reads_digits = has_literal_digit(rule->pattern);
 	rule->prefix = text_copy(span_of(prefix));
 	rule->prefix_length = strlen(prefix);

@@ -31,6 +31,7 @@ enum dialect { DIALECT_UNIFIED, DIALECT_LEGACY, DIALECT_OPENJ9, DIALECT_NAMES };
 	X(CLOCK, "clock") \
 	X(BANNER, "banner") \
 	X(SETTING, "setting") \
+	X(STALL_HEADING, "stall-heading") \
 	X(STALL, "stall") \
 	X(OPERATION, "operation") \
 	X(SAFEPOINT, "safepoint") \

@@ -19,6 +19,7 @@ static bool gives(const struct token *token, const struct line *line, const char
 		struct meaning meaning = token_meaning(token);
 		struct meaning mark = { 0 };
 		return (text_same(key, "kind") && text_same(kinds[meaning.kind].name, wanted)) ||
+		       (text_same(key, "reason") && text_same(reason_names[meaning.reason], wanted)) ||
 		       (text_same(key, "collector") &&
 		        text_same(collectors[meaning.collector].name, wanted)) ||
 		       (text_same(key, "mark") && meaning_add_named(&mark, wanted) &&

@@ -88,6 +88,12 @@ void readings_take(struct readings *readings, const struct run *run, int64_t unr
 	for (size_t i = 0; i < SCALAR_SERIES; i++) {
 		readings->scalars[i] = scalar_of(&figures, scalars[i].metric, unread_lines);
 	}
+	/* Hindsight moves time between reasons, and a counter must never fall; so it is left out. */
+	EACH_REASON (reason) {
+		int64_t total = run->totals.account.rows[reason].total;
+		bool is_shown = known(run->totals.charged_stops) || total;
+		readings->stopped_ns[reason] = is_shown ? (double)total : NAN;
+	}
 }
 
 void readings_zero(struct readings *readings)
@@ -98,6 +104,9 @@ void readings_zero(struct readings *readings)
 	}
 	for (size_t i = 0; i < SCALAR_SERIES; i++) {
 		readings->scalars[i] *= scalars[i].is_counter ? 0 : NAN;
+	}
+	EACH_REASON (reason) {
+		readings->stopped_ns[reason] *= 0;
 	}
 }
 
@@ -122,10 +131,24 @@ void readings_carry(struct readings *readings, const struct readings *earlier)
 			carry(&readings->scalars[i], earlier->scalars[i]);
 		}
 	}
+	EACH_REASON (reason) {
+		carry(&readings->stopped_ns[reason], earlier->stopped_ns[reason]);
+	}
+}
+
+int exposition_members_end(size_t family)
+{
+	if (family == REASONS_FAMILY) {
+		return REASON_COUNT;
+	}
+	return family ? 2 : KIND_COUNT;
 }
 
 bool exposition_has(const struct readings *readings, size_t family)
 {
+	if (family == REASONS_FAMILY) {
+		return !isnan(readings->stopped_ns[REASON_UNKNOWN]);
+	}
 	return !isnan(family ? readings->scalars[family - 1] : readings->pauses[KIND_YOUNG].count);
 }
 
@@ -135,7 +158,12 @@ void exposition_write_heading(FILE *out, size_t family, bool openmetrics)
 	const char *help = "duration of stop-the-world GC pauses";
 	const char *type = "histogram";
 	const char *suffix = "";
-	if (family) {
+	if (family == REASONS_FAMILY) {
+		name = "stopped_seconds";
+		help = "time for which the application was stopped, by reason";
+		type = "counter";
+		suffix = openmetrics ? "" : "_total";
+	} else if (family) {
 		int metric = scalars[family - 1].metric;
 		name = scalars[family - 1].name;
 		help = scalars[family - 1].help ? scalars[family - 1].help : metrics[metric].help;
@@ -181,14 +209,20 @@ static void write_histogram(FILE *out, enum kind kind, const struct readings *re
 	free(own);
 }
 
-void exposition_write(FILE *out, size_t family, enum kind kind, const struct readings *readings,
+void exposition_write(FILE *out, size_t family, int member, const struct readings *readings,
                       const char *labels)
 {
 	if (!exposition_has(readings, family)) {
 		return;
 	}
 	if (!family) {
-		write_histogram(out, kind, readings, labels);
+		write_histogram(out, (enum kind)member, readings, labels);
+		return;
+	}
+	if (family == REASONS_FAMILY) {
+		fprintf(out, "gcsift_stopped_seconds_total{%s%sreason=\"%s\"}", labels, *labels ? "," : "",
+		        reason_names[member]);
+		end_sample(out, unit_express(UNIT_S, readings->stopped_ns[member]), readings->time_ns);
 		return;
 	}
 	size_t i = family - 1;
@@ -229,8 +263,8 @@ void report_write_prometheus(const struct summary *summary, struct style style, 
 		if (exposition_has(&readings, family)) {
 			exposition_write_heading(out, family, false);
 		}
-		for (enum kind kind = KIND_YOUNG; kind < (family ? KIND_YOUNG + 1 : KIND_COUNT); kind++) {
-			exposition_write(out, family, kind, &readings, labels.text);
+		for (int member = 1; member < exposition_members_end(family); member++) {
+			exposition_write(out, family, member, &readings, labels.text);
 		}
 	}
 	free(labels.text);

@@ -17,6 +17,7 @@ struct readings {
 		double up_to[PAUSE_BUCKETS], count, sum_ns;
 	} pauses[KIND_COUNT];
 	double scalars[SCALAR_SERIES];
+	double stopped_ns[REASON_COUNT];
 };
 
 /* Takes everything but the pause buckets from the run. */
@@ -26,12 +27,14 @@ void readings_zero(struct readings *readings);
 /* Adds an earlier stretch's counters. */
 void readings_carry(struct readings *readings, const struct readings *earlier);
 
-/* The histogram, and then each scalar. */
-enum { FAMILY_COUNT = SCALAR_SERIES + 1 };
+/* The histogram, each scalar, and then the time by reason. */
+enum { REASONS_FAMILY = SCALAR_SERIES + 1, FAMILY_COUNT };
+/* A family's series, each kind or reason or the only one, are numbered from 1 to below this. */
+int exposition_members_end(size_t family);
 void exposition_write_heading(FILE *out, size_t family, bool openmetrics);
 bool exposition_has(const struct readings *readings, size_t family);
-/* Family 0, the histogram, is written for one kind at a time. `labels` is as between braces. */
-void exposition_write(FILE *out, size_t family, enum kind kind, const struct readings *readings,
+/* Writes one member of a family. `labels` is as between braces. */
+void exposition_write(FILE *out, size_t family, int member, const struct readings *readings,
                       const char *labels);
 
 /* The user's labels as they stand between braces. The caller frees the text. */

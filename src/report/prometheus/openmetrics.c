@@ -123,7 +123,7 @@ static int by_run_and_time(const void *left, const void *right)
 
 struct pass {
 	size_t family;
-	enum kind kind;
+	int member;
 	json_t *labels;
 	FILE *out;
 };
@@ -160,7 +160,7 @@ static size_t write_series(struct openmetrics *openmetrics, size_t index, const 
 			if (ms > last_ms || !known(record.next)) {
 				last_ms = value_max(ms, value_plus(last_ms, 1));
 				record.readings.time_ns = last_ms * MILLISECOND;
-				exposition_write(pass->out, pass->family, pass->kind, &record.readings,
+				exposition_write(pass->out, pass->family, pass->member, &record.readings,
 				                 labels.text);
 			}
 		}
@@ -184,9 +184,9 @@ void openmetrics_write(struct openmetrics *openmetrics, json_t *labels, int64_t 
 			continue;
 		}
 		exposition_write_heading(out, family, true);
-		for (enum kind kind = KIND_YOUNG; kind < (family ? KIND_YOUNG + 1 : KIND_COUNT); kind++) {
+		for (int member = 1; member < exposition_members_end(family); member++) {
 			for (size_t i = 0; i < openmetrics->count;) {
-				i = write_series(openmetrics, i, &(struct pass){ family, kind, labels, out });
+				i = write_series(openmetrics, i, &(struct pass){ family, member, labels, out });
 			}
 		}
 	}
@@ -194,7 +194,7 @@ void openmetrics_write(struct openmetrics *openmetrics, json_t *labels, int64_t 
 	struct buffer own = exposition_labels(labels);
 	last.scalars[UNREAD_LINES_SERIES] = (double)unread_lines;
 	exposition_write_heading(out, UNREAD_LINES_SERIES + 1, true);
-	exposition_write(out, UNREAD_LINES_SERIES + 1, KIND_NONE, &last, own.text);
+	exposition_write(out, UNREAD_LINES_SERIES + 1, 1, &last, own.text);
 	fputs("# EOF\n", out);
 	free(own.text);
 }

@@ -7,7 +7,18 @@
 #include "report/sections.h"
 
 enum number { N_RUN = ROW_FIELD_COUNT, N_LINE, NUMBER_COUNT };
-enum text { T_TYPE, T_KIND, T_NAME, T_CAUSE, T_FILE, T_FLAGS, T_THREAD, T_SOURCE, TEXT_COUNT };
+enum text {
+	T_TYPE,
+	T_KIND,
+	T_NAME,
+	T_CAUSE,
+	T_FILE,
+	T_FLAGS,
+	T_THREAD,
+	T_SOURCE,
+	T_REASON,
+	TEXT_COUNT
+};
 
 #define ADD_FIELD(id, name, unit) rows_add_number(rows, name, unit, F_##id);
 
@@ -29,6 +40,11 @@ void event_rows_open(struct event_rows *table, enum row_format format, FILE *out
 	rows_add_text(rows, "flags", T_FLAGS);
 	rows_add_text(rows, "thread", T_THREAD);
 	rows_add_text(rows, "source", T_SOURCE);
+	rows_add_text(rows, "reason", T_REASON);
+	rows_add_phases(rows, "phases");
+	EACH_REASON (reason) {
+		table->reasons[reason] = rows_name(rows, reason_names[reason]);
+	}
 	for (size_t i = 0; i < EVENT_TYPE_COUNT; i++) {
 		table->types[i] = rows_name(rows, event_type_names[i]);
 	}
@@ -88,7 +104,9 @@ void event_rows_write(struct event_rows *table, const struct run *run, const str
 		flags_of(table, event->meaning.marks),
 		thread_of(table, event->thread),
 		rows_source(&table->rows, run->source),
+		table->reasons[event_reason(event)],
 	};
+	table->rows.event = event;
 	rows_write(&table->rows, numbers, texts);
 }
 
@@ -148,6 +166,10 @@ void event_write_text(const struct run *run, const struct event *event, FILE *ou
 		char *thread = text_printable(event->thread);
 		fprintf(out, " (%s)", thread);
 		free(thread);
+	}
+	if (event_reason(event) && event_reason(event) != REASON_UNKNOWN) {
+		fputs(": ", out);
+		fputs(reason_names[event_reason(event)], out);
 	}
 	char *flags = list_flags(event->meaning.marks);
 	if (flags) {

@@ -6,7 +6,7 @@
 
 struct event_rows {
 	struct rows rows;
-	struct name *types[EVENT_TYPE_COUNT], *kinds[KIND_COUNT];
+	struct name *types[EVENT_TYPE_COUNT], *kinds[KIND_COUNT], *reasons[REASON_COUNT];
 	struct name *flags;
 	uint64_t flag_marks;
 	struct names threads;

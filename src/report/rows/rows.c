@@ -39,6 +39,11 @@ void rows_add_text(struct rows *rows, const char *name, size_t index)
 	rows->text_count++;
 }
 
+void rows_add_phases(struct rows *rows, const char *name)
+{
+	add_column(rows, name, (struct column){ .is_text = true, .is_phases = true });
+}
+
 static void add_cell(const struct rows *rows, struct buffer *buffer, const char *text)
 {
 	(rows->format == ROWS_CSV ? buffer_add_csv : buffer_add_json)(buffer, text);
@@ -146,19 +151,40 @@ static char *put_number(struct rows *rows, char *out, enum unit unit, int64_t nu
 	}
 }
 
-static void prepare_cells(struct rows *rows, struct name *const *texts)
+static void prepare_cell(struct rows *rows, struct name *name)
 {
-	for (size_t i = 0; i < rows->text_count; i++) {
-		struct name *name = texts[i];
-		if (name && !name->row_cell) {
-			struct buffer cell = { 0 };
-			add_cell(rows, &cell, name->text);
-			name->row_cell = cell.text;
-			name->row_cell_length = cell.length;
-			rows->longest_text =
-			    cell.length > rows->longest_text ? cell.length : rows->longest_text;
-		}
+	if (name && !name->row_cell) {
+		struct buffer cell = { 0 };
+		add_cell(rows, &cell, name->text);
+		name->row_cell = cell.text;
+		name->row_cell_length = cell.length;
+		rows->longest_text = cell.length > rows->longest_text ? cell.length : rows->longest_text;
 	}
+}
+
+static char *put_text(char *out, const char *text, size_t length)
+{
+	return (char *)memcpy(out, text, length) + length;
+}
+#define PUT_LITERAL(out, text) put_text(out, text, sizeof(text) - 1)
+
+/* In CSV, one quoted cell: "Object Copy=1.5;Termination=0.2". */
+static char *put_phases(struct rows *rows, char *out)
+{
+	bool is_csv = rows->format == ROWS_CSV;
+	*out++ = is_csv ? '"' : '[';
+	for (size_t i = 0; i < rows->event->phase_count; i++) {
+		const struct phase *phase = &rows->event->phases[i];
+		const char *cell = phase->name->row_cell;
+		size_t quoted = is_csv && *cell == '"';
+		out = is_csv ? out : PUT_LITERAL(out, "{\"name\":");
+		out = put_text(out, cell + quoted, phase->name->row_cell_length - 2 * quoted);
+		out = is_csv ? PUT_LITERAL(out, "=") : PUT_LITERAL(out, ",\"duration_ms\":");
+		out = put_number(rows, out, UNIT_MS, phase->duration_ns);
+		out = is_csv ? PUT_LITERAL(out, ";") : PUT_LITERAL(out, "},");
+	}
+	out[-1] = is_csv ? '"' : ']';
+	return out;
 }
 
 static void begin_row(struct rows *rows)
@@ -174,24 +200,33 @@ static void begin_row(struct rows *rows)
 void rows_write(struct rows *rows, const int64_t *numbers, struct name *const *texts)
 {
 	begin_row(rows);
-	prepare_cells(rows, texts);
-	size_t most = rows->column_count * (ROWS_KEY_BYTES + LONGEST_NUMBER) +
-	              rows->text_count * rows->longest_text + rows->labels.length;
+	size_t phase_count = rows->event ? rows->event->phase_count : 0;
+	for (size_t i = 0; i < rows->text_count; i++) {
+		prepare_cell(rows, texts[i]);
+	}
+	for (size_t i = 0; i < phase_count; i++) {
+		prepare_cell(rows, rows->event->phases[i].name);
+	}
+	size_t most = (rows->column_count + phase_count) * (ROWS_KEY_BYTES + LONGEST_NUMBER) +
+	              (rows->text_count + phase_count) * rows->longest_text + rows->labels.length;
 	char *out = buffer_reserve(&rows->pending, most);
 	size_t when_empty = rows->format == ROWS_CSV;
 	const struct column *end = rows->columns + rows->column_count;
 	for (const struct column *column = rows->columns; column < end; column++) {
-		if (column->is_text ? !texts[column->index] : !known(numbers[column->index])) {
+		if (!column->is_text
+		        ? !known(numbers[column->index])
+		        : !(column->is_phases ? phase_count > 0 : texts[column->index] != NULL)) {
 			*out = ',';
 			out += when_empty;
 			continue;
 		}
 		memcpy(out, column->lead, sizeof column->lead);
 		out += column->lead_length;
-		if (column->is_text) {
+		if (column->is_phases) {
+			out = put_phases(rows, out);
+		} else if (column->is_text) {
 			const struct name *name = texts[column->index];
-			out =
-			    (char *)memcpy(out, name->row_cell, name->row_cell_length) + name->row_cell_length;
+			out = put_text(out, name->row_cell, name->row_cell_length);
 		} else {
 			out = put_number(rows, out, column->unit, numbers[column->index]);
 		}

@@ -9,13 +9,13 @@
 #include "model/event.h"
 
 enum row_format { ROWS_NDJSON, ROWS_JSON, ROWS_CSV };
-enum { ROWS_KEY_BYTES = 32 };
+enum { ROWS_KEY_BYTES = 40 };
 
 /* A column's value is at `index` in the row's numbers, or in its texts. */
 struct column {
 	char lead[ROWS_KEY_BYTES]; /* what precedes a value: its key, or just a comma */
 	uint8_t lead_length;
-	bool is_text;
+	bool is_text, is_phases;
 	uint16_t index;
 	enum unit unit;
 };
@@ -33,11 +33,14 @@ struct rows {
 	struct names own_names;
 	struct name *source;
 	const char *source_text;
+	const struct event *event;
 };
 
 void rows_open(struct rows *rows, enum row_format format, FILE *out);
 void rows_add_number(struct rows *rows, const char *name, enum unit unit, size_t index);
 void rows_add_text(struct rows *rows, const char *name, size_t index);
+/* The phases that `rows->event` has when a row is written. */
+void rows_add_phases(struct rows *rows, const char *name);
 /* Call it after the columns. False if a label has a column's name. */
 bool rows_add_labels(struct rows *rows, json_t *labels, struct failure *failure);
 /* A name for text that has none yet; NULL for NULL. */

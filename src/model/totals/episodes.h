@@ -1,0 +1,25 @@
+/* When something happened, in a bounded number of stretches. */
+#ifndef EPISODES_H
+#define EPISODES_H
+#include "base/value.h"
+
+enum { MOST_EPISODES = 16 };
+
+/* From the start of the first occurrence to the end of the last, on the run's clock. */
+struct episode {
+	int64_t from, to, count, total_ns;
+};
+
+/* Those that start in one slice of time share an entry. The slices' width is the least power of
+ * two at which all fit, so it does not depend on how the log was cut. A zeroed list is empty. */
+struct episodes {
+	struct episode *items;
+	uint8_t count, width_bits;
+};
+
+void episodes_add(struct episodes *episodes, struct episode more);
+void episodes_merge(struct episodes *episodes, const struct episodes *more);
+/* Fills `joined` with the entries, taking those under `quiet_ns` apart as one. Returns how many. */
+size_t episodes_join(const struct episodes *episodes, int64_t quiet_ns,
+                     struct episode joined[MOST_EPISODES]);
+#endif
