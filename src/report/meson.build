@@ -4,6 +4,7 @@ library_sources += files(
   'escape.c',
   'grid.c',
   'html/charts.c',
+  'html/frame.c',
   'html/page.c',
   'json.c',
   'markdown.c',

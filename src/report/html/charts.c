@@ -4,11 +4,10 @@
 #include <stdlib.h>
 
 #include "report/escape.h"
+#include "report/html/frame.h"
 #include "report/prometheus/exposition.h"
 #include "report/sections.h"
 
-/* The drawing's own units; the browser stretches them. page.js knows the width. */
-enum { WIDTH = 10000, HEIGHT = 1000 };
 enum {
 	TIME_TICKS = 5,
 	RATE_STEPS = 150,
@@ -43,18 +42,14 @@ static int x_at(const struct analysed_run *run, double at)
 {
 	enum { INSET = 30 };
 	double begin = (double)run->figures.period.begin;
-	return (int)fmax(INSET, fmin(WIDTH - INSET,
-	                             (at - begin) / ((double)run->figures.period.end - begin) * WIDTH));
+	return (int)fmax(INSET,
+	                 fmin(FRAME_WIDTH - INSET,
+	                      (at - begin) / ((double)run->figures.period.end - begin) * FRAME_WIDTH));
 }
 
 static int x_of(const struct chart *chart, const struct step *point)
 {
 	return x_at(chart->run, (double)point->value[S_AT] + (double)chart->width_ns / 2);
-}
-
-static int y_of(const struct chart *chart, double value)
-{
-	return (int)fmax(0, fmin(HEIGHT, HEIGHT - value / chart->top * HEIGHT));
 }
 
 static double highest(const struct chart *chart, enum step_value column)
@@ -66,40 +61,12 @@ static double highest(const struct chart *chart, enum step_value column)
 	return most;
 }
 
-/* The least round number, in the unit that it prints in, that is not below `value`. */
-static double round_top(enum unit unit, double value)
-{
-	static const double mantissas[] = { 1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10 };
-	double base =
-	    unit == UNIT_BYTES || unit == UNIT_BYTES_PER_S ? pow(KIB, floor(log(value) / log(KIB))) : 1;
-	base *= pow(10, floor(log10(value / base)));
-	size_t i = 0;
-	while (i + 1 < COUNT_OF(mantissas) && mantissas[i] * base < value) {
-		i++;
-	}
-	return mantissas[i] * base;
-}
-
-/* `legend` is pairs of a class and its meaning, up to a NULL. False if there is nothing to draw. */
+/* False if there is nothing to draw. */
 static bool open_chart(struct chart *chart, const char *title, enum unit unit, double most,
                        const char *const *legend)
 {
-	if (!(most > 0)) {
-		return false;
-	}
-	chart->top = round_top(unit, most);
-	fprintf(chart->out, "<figure><figcaption><b>%s</b>", title);
-	for (; *legend; legend += 2) {
-		fprintf(chart->out, "<span class=\"%s\">%s</span>", legend[0], legend[1]);
-	}
-	fprintf(chart->out,
-	        "</figcaption><div class=\"scale\"><span>%s</span><span>%s</span><span>0</span></div>"
-	        "<svg viewBox=\"0 0 %d %d\" preserveAspectRatio=\"none\" role=\"img\" "
-	        "aria-label=\"%s\" width=\"100%%\" height=\"120\">"
-	        "<path class=\"rule\" d=\"M0 0H%dM0 %dH%dM0 %dH%d\"/>\n",
-	        unit_format(unit, chart->top).text, unit_format(unit, chart->top / 2).text, WIDTH,
-	        HEIGHT, title, WIDTH, HEIGHT / 2, WIDTH, HEIGHT, WIDTH);
-	return true;
+	chart->top = frame_open(chart->out, title, unit, most, legend);
+	return chart->top > 0;
 }
 
 static void close_chart(const struct chart *chart)
@@ -112,7 +79,8 @@ static void close_chart(const struct chart *chart)
 			fprintf(chart->out,
 			        "<rect class=\"gap\" x=\"%d\" width=\"%d\" y=\"-20\" height=\"%d\" "
 			        "fill=\"silver\"><title>gap in the log</title></rect>",
-			        from, x_at(chart->run, (double)point->value[S_GAP_TO]) - from, HEIGHT + 40);
+			        from, x_at(chart->run, (double)point->value[S_GAP_TO]) - from,
+			        FRAME_HEIGHT + 40);
 		}
 	}
 	fputs("</svg></figure>\n", chart->out);
@@ -140,15 +108,15 @@ static void draw(const struct chart *chart, enum step_value column, enum shape s
 		}
 		last = x_of(chart, point);
 		fprintf(chart->out, "%c%d %d", first < 0 || shape >= DOTS ? 'M' : 'L', last,
-		        y_of(chart, value));
+		        frame_y(chart->top, value));
 		if (shape >= DOTS) {
-			fprintf(chart->out, "V%d", shape == DOTS ? y_of(chart, value) : HEIGHT);
+			fprintf(chart->out, "V%d", shape == DOTS ? frame_y(chart->top, value) : FRAME_HEIGHT);
 		}
 		first = first < 0 ? last : first;
 		drawn++;
 	}
 	if (shape == AREA && first >= 0) {
-		fprintf(chart->out, "V%dH%dZ", HEIGHT, first);
+		fprintf(chart->out, "V%dH%dZ", FRAME_HEIGHT, first);
 	}
 	fputs("\"/>\n", chart->out);
 	if (shape == LINE && drawn && drawn < FEWEST_FOR_BARE_LINE) {
