@@ -22,6 +22,7 @@ subdir('parse')
 subdir('pipeline')
 subdir('report')
 subdir('saved')
+subdir('size')
 subdir('track')
 
 library = static_library('gcsift-core', library_sources, embedded_sources, dependencies: libraries)

@@ -6,11 +6,13 @@
 #include "diagnose/caveats.h"
 #include "diagnose/findings.h"
 #include "model/input_counts.h"
+#include "size/sizing.h"
 
 struct analysed_run {
 	const struct run *run;
 	struct figures figures;
 	struct findings findings;
+	struct sizing sizing; /* of each run, not of their total */
 };
 
 /* Was it the JVM? Asked only of a report made with --around. */

@@ -45,10 +45,13 @@ struct collector_info {
 	bool frees_old_in_young; /* young cycles free what a marking of the old generation found */
 	bool has_stalls, degenerates;
 	bool full_is_last_resort;
-	bool has_survivor_spaces; /* of a fixed share of the young generation */
-	int64_t pause_goal_ns;    /* by default; 0 if it has none */
-	bool frees_old_unseen;    /* between young collections, which hides growth of the heap */
-	bool scavenges_in_cycles; /* the pauses of a cycle have young figures only if they scavenge */
+	bool has_survivor_spaces;  /* of a fixed share of the young generation */
+	int64_t pause_goal_ns;     /* by default; 0 if it has none */
+	bool frees_old_unseen;     /* between young collections, which hides growth of the heap */
+	bool scavenges_in_cycles;  /* the pauses of a cycle have young figures only if they scavenge */
+	bool can_be_sized;         /* src/size has a model of it */
+	bool grows_for_throughput; /* rather than to keep a share of the old generation free */
+	bool has_wide_references;  /* of 8 bytes, in a heap of any size */
 	enum quality allocation_with_details, allocation_without;
 };
 

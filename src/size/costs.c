@@ -1,0 +1,64 @@
+/* What the collectors with a young generation have in common. */
+#include "size/costs.h"
+
+/* Stopping the threads and scanning their roots, whatever survives. */
+static double cost_of_any_pause(const struct workload *work, double shift)
+{
+	/* A short pause is little else. Of a longer one, copying takes an unknown part. */
+	double shortest = work->shortest_young_ns;
+	double usual = (work->collector->has_regions ? 0.6 : 0.35) * MILLISECOND;
+	double each = fmax(fmin(1.5 * shortest, usual), 0.25 * shortest) * pow(1.25, shift);
+	return fmin(each, 0.8 * work->young.ns / work->young.count);
+}
+
+/* Objects that last are copied about as often in any heap. Those of requests in passing are copied
+ * at every collection. So copying goes with the count to a power between 0 and 1, which is the
+ * lower the more of the survivors went on to be promoted. */
+static double survival_power(const struct workload *work, double shift)
+{
+	double promoted = work->promoted / (work->promoted + work->survivors * work->young.count);
+	double power = isnan(promoted) ? 0.2 : 0.1 + 0.7 * exp(-promoted / 0.05);
+	return clamp(power + 0.12 * shift, 0, 1);
+}
+
+double young_time(const struct workload *work, double count, double survival_shift)
+{
+	double each = cost_of_any_pause(work, survival_shift);
+	double copying = work->young.ns - each * work->young.count;
+	return each * count +
+	       copying * pow(count / work->young.count, survival_power(work, survival_shift));
+}
+
+double promotion(const struct workload *work, double count)
+{
+	return work->promoted * pow(count / work->young.count, 0.2);
+}
+
+double old_fillings(const struct workload *work, double promoted, double threshold, double live)
+{
+	double room = fmax(threshold - live, 0.02 * threshold);
+	/* From an empty heap, the live set itself comes first, and half a filling is left over. */
+	return work->from_start ? fmax(0, (promoted - live) / room - 0.5) : promoted / room;
+}
+
+double ns_per_live_byte(const struct workload *work)
+{
+	double copied = work->promoted + work->survivors * work->young.count;
+	double copying = work->young.ns - cost_of_any_pause(work, 0) * work->young.count;
+	double guess = isnan(copied) ? 1 : clamp(copying / copied, 0.1, 2);
+	return isfinite(work->full_ns_per_byte) ? work->full_ns_per_byte : guess;
+}
+
+double calibrated(double count, double as_logged, double seen)
+{
+	if (count < as_logged) {
+		return seen * count / as_logged;
+	}
+	/* A count of one or two says little about the rate. */
+	return seen + (count - as_logged) * fmin(2, (seen + 2) / (as_logged + 2));
+}
+
+double growth_limit_as_seen(const struct workload *work)
+{
+	return work->heap < 0.5 * work->heap_max ? work->heap : INFINITY;
+}

@@ -1,0 +1,82 @@
+/* Serial, Parallel and CMS: a young generation of a third of the heap, and an old one that is
+ * collected when it is full. */
+#include "size/costs.h"
+
+/* CMS starts a cycle before that, and does not compact. */
+static double usable_share(const struct workload *work)
+{
+	return work->collector->full_is_last_resort ? 0.85 : 1;
+}
+
+static double young_size(const struct workload *work, double heap)
+{
+	return work->fixed_young > 0 ? work->fixed_young : heap / 3;
+}
+
+static double heap_around(const struct workload *work, double old)
+{
+	return work->fixed_young > 0 ? old + work->fixed_young : 1.5 * old;
+}
+
+static double least_heap(const struct workload *work, double live)
+{
+	return heap_around(work, live / usable_share(work));
+}
+
+static double ample_heap(const struct workload *work, double live)
+{
+	return least_heap(work, 1.15 * live);
+}
+
+static double roomy_heap(const struct workload *work, double live)
+{
+	return least_heap(work, 1.35 * live);
+}
+
+/* Serial and CMS grow until 40% of the old generation is free. Parallel grows for throughput. */
+static double growth_limit(const struct workload *work)
+{
+	if (work->collector->grows_for_throughput) {
+		return growth_limit_as_seen(work);
+	}
+	return work->heap < 0.95 * work->heap_max
+	           ? work->heap
+	           : fmax(work->heap, heap_around(work, work->live_most / 0.6));
+}
+
+static double young_count(const struct workload *work, double heap)
+{
+	return work->young.count * young_size(work, work->heap) / young_size(work, heap);
+}
+
+static double old_count(const struct workload *work, struct trial trial)
+{
+	double young = young_count(work, trial.heap);
+	double old = (trial.heap - young_size(work, trial.heap)) * usable_share(work);
+	return fmin(young, old_fillings(work, promotion(work, young), old, trial.live));
+}
+
+static struct cost cost(const struct workload *work, struct trial trial)
+{
+	double seen = work->old_collections;
+	double young = young_count(work, trial.heap);
+	double old =
+	    calibrated(old_count(work, trial), old_count(work, trial_as_logged(work, trial)), seen);
+	if (workload_heap_grew(work) && !work->is_pinned) {
+		/* Each step of growth takes an old collection, whatever the limit. */
+		old = fmax(old, seen * clamp(trial.heap / work->heap, 0.8, 1));
+	}
+	struct pauses each = { 1, ns_per_live_byte(work) * trial.live };
+	if (seen > 0 && work->old.count > 0) {
+		each = (struct pauses){ work->old.count / seen, work->old.ns / seen };
+	} else if (work->collector->full_is_last_resort) {
+		each = (struct pauses){ 2, each.ns / 20 };
+	}
+	return (struct cost){
+		.collections = young + old,
+		.pauses = { young + old * each.count,
+		            young_time(work, young, trial.survival_shift) + old * each.ns },
+	};
+}
+
+const struct family generations_family = { least_heap, ample_heap, roomy_heap, growth_limit, cost };

@@ -1,0 +1,9 @@
+library_sources += files(
+  'busiest.c',
+  'concurrent.c',
+  'costs.c',
+  'generations.c',
+  'regions.c',
+  'sizing.c',
+  'workload.c',
+)
