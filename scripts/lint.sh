@@ -13,5 +13,5 @@ zsh -n "$1/completions/_gcsift"
 fish --no-execute "$1/completions/gcsift.fish"
 NODE_PATH=/usr/share/nodejs eslint --format unix src/report/html/page.js
 tsc --noEmit --allowJs --checkJs --strict --target es2019 --typeRoots /nonexistent src/report/html/page.js
-javac -Xlint:all -Werror -d "$1/java" bench/Churn.java
+javac -Xlint:all -Werror -d "$1/java" bench/*.java
 mandoc -Tlint -Wwarning man/*

@@ -1,0 +1,177 @@
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPathExpression;
+import javax.xml.xpath.XPathFactory;
+import org.w3c.dom.Document;
+
+/**
+ * Programs that do a fixed, seeded amount of work, whatever the heap. Compiles on JDK 8 and later.
+ * The first argument names one. For javac, the second is a folder with sources of java.base.
+ * Prints the seconds that the work took.
+ */
+public final class Work {
+    private static final Random RANDOM = new Random(1);
+    private static volatile Object sink;
+
+    private Work() {
+    }
+
+    private static String word() {
+        return Integer.toString(50_000 + (int) (Math.abs(RANDOM.nextGaussian()) * 3000), 36);
+    }
+
+    /** A cache of 450 MiB whose entries are replaced at random, under a flood of buffers. */
+    private static void sessions() {
+        byte[][] sessions = new byte[450_000][];
+        Arrays.setAll(sessions, i -> new byte[1024]);
+        for (int request = 0; request < 3_500_000; request++) {
+            sink = new byte[4096];
+            if (request % 8 == 0) {
+                sessions[RANDOM.nextInt(sessions.length)] = new byte[1024];
+            }
+        }
+    }
+
+    /** An inverted index that is built in segments, of which the last few are kept. */
+    private static void index() {
+        Deque<Map<String, List<Integer>>> segments = new ArrayDeque<>();
+        for (int segment = 0; segment < 70; segment++) {
+            Map<String, List<Integer>> postings = new HashMap<>();
+            for (int document = 0; document < 1500; document++) {
+                for (int i = 0; i < 60; i++) {
+                    postings.computeIfAbsent(word(), key -> new ArrayList<>()).add(document + i);
+                    sink = new char[200];
+                }
+            }
+            segments.add(postings);
+            if (segments.size() > 10) {
+                segments.remove();
+            }
+        }
+    }
+
+    /** Video frames, each of which G1 takes as humongous, among small objects. */
+    private static void frames() {
+        int[][] recent = new int[12][];
+        for (int frame = 0; frame < 2000; frame++) {
+            recent[frame % recent.length] = new int[640_000 + RANDOM.nextInt(400_000)];
+            for (int tile = 0; tile < 8000; tile++) {
+                sink = Arrays.copyOfRange(recent[frame % recent.length], tile, tile + 128);
+            }
+        }
+    }
+
+    /** A build daemon: compiles the same sources again and again. */
+    private static void javac(Path sources) throws Exception {
+        List<String> arguments = new ArrayList<>(Arrays.asList("-nowarn", "-proc:none",
+            "-implicit:none", "--patch-module", "java.base=" + sources, "-d", sources + "-classes"));
+        try (Stream<Path> files = Files.walk(sources)) {
+            files.filter(Files::isRegularFile).sorted().forEach(f -> arguments.add(f.toString()));
+        }
+        for (int round = 0; round < 6; round++) {
+            if (ToolProvider.getSystemJavaCompiler().run(null, null, new ByteArrayOutputStream(),
+                    arguments.toArray(new String[0])) != 0) {
+                throw new IllegalStateException("javac failed");
+            }
+        }
+    }
+
+    /** Parses and queries XML, and keeps some of the documents. */
+    private static void xml() throws Exception {
+        DocumentBuilder parser = DocumentBuilderFactory.newInstance().newDocumentBuilder();
+        XPathExpression total = XPathFactory.newInstance().newXPath().compile("sum(//line/@n)");
+        Document[] kept = new Document[2500];
+        for (int request = 0; request < 36_000; request++) {
+            StringBuilder text = new StringBuilder("<order>");
+            for (int i = 0; i < 20; i++) {
+                text.append("<line n='").append(i).append("'>").append(word()).append("</line>");
+            }
+            byte[] bytes = (text + "</order>").getBytes(StandardCharsets.UTF_8);
+            Document order = parser.parse(new ByteArrayInputStream(bytes));
+            sink = total.evaluate(order);
+            if (request < kept.length || request % 6 == 0) {
+                kept[request < kept.length ? request : RANDOM.nextInt(kept.length)] = order;
+            }
+        }
+    }
+
+    /** Shortest paths in a graph of 300 MiB that never changes. */
+    private static void routes() {
+        int[][] roads = new int[600_000][];
+        Arrays.setAll(roads, i -> new int[128]);
+        for (int[] from : roads) {
+            for (int i = 0; i < 4; i++) {
+                from[i] = RANDOM.nextInt(roads.length);
+            }
+        }
+        for (int query = 0; query < 2500; query++) {
+            Map<Integer, int[]> reached = new HashMap<>();
+            PriorityQueue<int[]> open = new PriorityQueue<>((a, b) -> a[1] - b[1]);
+            open.add(new int[] {RANDOM.nextInt(roads.length), 0});
+            while (reached.size() < 500 && !open.isEmpty()) {
+                int[] place = open.remove();
+                reached.put(place[0], place);
+                for (int i = 0; i < 4; i++) {
+                    int[] next = Arrays.copyOf(place, 512);
+                    next[0] = roads[place[0]][i];
+                    next[1] += 1 + next[0] % 9;
+                    open.add(next);
+                }
+            }
+        }
+    }
+
+    /** Batches of payments, each grouped, summed and exported as one large array. */
+    private static void ledger() {
+        Map<String, BigDecimal> balances = new TreeMap<>();
+        Deque<byte[]> exports = new ArrayDeque<>();
+        for (int batch = 0; batch < 130; batch++) {
+            Map<String, List<BigDecimal>> payments = Stream.generate(Work::word).limit(25_000)
+                .collect(Collectors.groupingBy(account -> account, Collectors.mapping(
+                    account -> BigDecimal.valueOf(RANDOM.nextInt(99_999), 2), Collectors.toList())));
+            payments.forEach((account, amounts) -> amounts.forEach(amount -> {
+                balances.merge(account, amount, BigDecimal::add);
+                sink = new byte[700];
+            }));
+            exports.add(new byte[3 << 20]);
+            if (exports.size() > 8) {
+                exports.remove();
+            }
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        long began = System.nanoTime();
+        switch (args[0]) {
+            case "sessions": sessions(); break;
+            case "index": index(); break;
+            case "frames": frames(); break;
+            case "javac": javac(Paths.get(args[1])); break;
+            case "xml": xml(); break;
+            case "routes": routes(); break;
+            case "ledger": ledger(); break;
+            default: throw new IllegalArgumentException(args[0]);
+        }
+        System.out.println((System.nanoTime() - began) / 1e9);
+    }
+}

@@ -1,0 +1,211 @@
+#!/usr/bin/env python3
+"""Runs programs in several heaps, and holds what `gcsift size` predicts from each log against the
+runs in the other heaps."""
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import time
+import zipfile
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+MIB = 1 << 20
+CLOSE = 1.5
+SLOW = 1.5
+GIVE_UP = 3
+HEAPS = {
+    "sessions": [512, 768, 1024, 1536, 2048, 4096], "index": [32, 48, 96, 192, 384, 1024],
+    "frames": [64, 96, 128, 256, 512, 1024], "javac": [48, 64, 128, 256, 512, 1024],
+    "xml": [32, 48, 96, 192, 384, 768], "routes": [384, 512, 768, 1024, 1536, 3072],
+    "ledger": [48, 64, 96, 192, 384, 1024],
+}
+
+
+class Family(NamedTuple):
+    program: str
+    jdk: int
+    collector: str
+    flag: str = ""  # by default, -Xms equals -Xmx
+    terse: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.program}-jdk{self.jdk}-{self.collector}{self.flag}" + "-terse" * self.terse
+
+
+# The model's constants were chosen with the first set in view, and without the second.
+SETS = {
+    "tuning": [
+        Family("sessions", 21, "G1"), Family("sessions", 17, "Parallel", "-Xms64m"),
+        Family("index", 21, "G1", "-Xms16m"), Family("index", 17, "Serial", "-Xms16m"),
+        Family("frames", 17, "G1"), Family("index", 21, "Parallel", "-Xmn16m"),
+        Family("sessions", 8, "ConcMarkSweep"), Family("sessions", 21, "Z"),
+        Family("index", 17, "Shenandoah"), Family("sessions", 17, "G1", "-Xmn128m"),
+        Family("index", 25, "Z"), Family("frames", 21, "Parallel", terse=True),
+    ],
+    "held-out": [
+        Family("javac", 21, "G1"), Family("javac", 21, "Parallel", "-Xms16m"),
+        Family("javac", 17, "Serial"), Family("javac", 25, "Z"),
+        Family("xml", 25, "G1", "-Xms16m"), Family("xml", 8, "Parallel"),
+        Family("xml", 17, "G1", "-Xmn16m"), Family("xml", 21, "Shenandoah"),
+        Family("routes", 11, "G1", terse=True), Family("routes", 21, "Parallel", "-Xmn128m"),
+        Family("routes", 17, "Z"), Family("routes", 25, "Serial", "-Xms64m"),
+        Family("ledger", 21, "G1"), Family("ledger", 8, "ConcMarkSweep", "-Xmn16m"),
+        Family("ledger", 25, "Parallel"),
+    ],
+}
+
+
+def command_for(family: Family, home: Path, scratch: Path) -> list[str]:
+    """Compiles the programs, and unpacks the sources that javac is given."""
+    classes = scratch / f"jdk{family.jdk}"
+    classes.mkdir(parents=True, exist_ok=True)
+    subprocess.run([home / "bin/javac", "-d", classes, Path(__file__).with_name("Work.java")],
+                   check=True)
+    if family.program == "javac":
+        with zipfile.ZipFile(next(home.rglob("src.zip"))) as sources:
+            sources.extractall(classes, [name for name in sources.namelist()
+                                         if name.startswith("java.base/java/util/concurrent/")])
+    # Without the second compiler, a short run is as steady as a long one.
+    return ["-XX:TieredStopAtLevel=1", f"-XX:+Use{family.collector}GC", "-cp", str(classes), "Work",
+            family.program, str(classes / "java.base")]
+
+
+def record(family: Family, home: Path, logs: Path) -> None:
+    """From the largest heap down, until a run dies or is given up on."""
+    program = command_for(family, home, logs / "classes")
+    folder = logs / family.name
+    folder.mkdir(parents=True)
+    limit = None
+    # A virtual machine is slow to touch memory for the first time.
+    subprocess.run([home / "bin/java", f"-Xms{HEAPS[family.program][-1]}m", "-XX:+AlwaysPreTouch",
+                    "-XX:+UseTransparentHugePages", "-version"], check=True, capture_output=True)
+    for heap in reversed(HEAPS[family.program]):
+        log = folder / f"{heap:04}m.log"
+        logging = [f"-Xlog:gc{'' if family.terse else '*'}:file={log}"]
+        if family.jdk == 8:
+            logging = [f"-Xloggc:{log}", "-XX:+PrintGCDetails"]
+        sizes = [f"-Xms{heap}m", f"-Xmx{heap}m", *filter(None, [family.flag])]
+        # Page faults would otherwise make a short run slower the larger its heap.
+        sizes += ["-XX:+UseTransparentHugePages"]
+        sizes += [] if family.flag.startswith("-Xms") else ["-XX:+AlwaysPreTouch"]
+        began = time.monotonic()
+        try:
+            done = subprocess.run([str(home / "bin/java"), *sizes, *logging, *program], check=True,
+                                  capture_output=True, text=True, timeout=limit)
+        except (subprocess.TimeoutExpired, subprocess.CalledProcessError):
+            log.unlink(missing_ok=True)
+            return
+        log.with_suffix(".seconds").write_text(done.stdout.split()[-1])
+        limit = limit or GIVE_UP * (time.monotonic() - began)
+
+
+def ask(gcsift: Path, *arguments: str | Path) -> Any:
+    """None if gcsift says that it cannot tell."""
+    done = subprocess.run([gcsift, *arguments, "--json"], capture_output=True, check=False)
+    if done.returncode not in (0, 3):
+        raise SystemExit(done.stderr.decode())
+    return None if done.returncode else json.loads(done.stdout)
+
+
+class Run(NamedTuple):
+    seconds: float
+    pauses: int
+    stopped_ms: float
+
+
+def read_run(gcsift: Path, log: Path) -> Run:
+    report = ask(gcsift, log)
+    stalled = (report["stalls"] or {}).get("total_ms") or 0
+    return Run(float(log.with_suffix(".seconds").read_text()), report["pauses"]["count"],
+               report["pauses"]["total_ms"] + stalled)
+
+
+def knee(runs: dict[int, Run], concurrent: bool) -> int:
+    """The least heap that stops within 1.5 times of the best one, or within 1% of the run."""
+    quickest = min(run.seconds for run in runs.values())
+    least = min(run.stopped_ms for run in runs.values())
+
+    def good(run: Run) -> bool:
+        if concurrent:
+            return run.stopped_ms <= least + 10 * quickest and run.seconds <= 1.2 * quickest
+        return run.stopped_ms <= max(CLOSE * least, least + 10 * quickest)
+
+    return min(heap for heap in runs if good(runs[heap]))
+
+
+def judge(gcsift: Path, family: Family, folder: Path) -> dict[str, list[float]]:
+    runs = {int(log.name[:4]): read_run(gcsift, log) for log in folder.glob("*.log")}
+    quickest = min(run.seconds for run in runs.values())
+    slow = {heap for heap, run in runs.items() if run.seconds > SLOW * quickest}
+    runs = {heap: run for heap, run in runs.items() if heap not in slow}
+    # Where a smaller heap did well, it was the machine that was slow.
+    spoiled = {heap for heap in slow if heap > min(runs)}
+    concurrent = family.collector in ("Z", "Shenandoah")
+    bend = knee(runs, concurrent)
+    held: dict[str, list[float]] = defaultdict(list)
+    for source in runs:
+        others = [f"--xmx={heap}m" for heap in set(HEAPS[family.program]) - spoiled - {source}]
+        answer = ask(gcsift, "size", *others, folder / f"{source:04}m.log")
+        held["Answered"].append(answer is not None)
+        if answer is None:
+            continue
+        held["Advice near the knee"].append(
+            0.75 * bend <= answer["recommended_heap_bytes"] / MIB <= 2 * bend)
+        for row in answer["sizes"]:
+            heap, is_ok = row["heap_bytes"] // MIB, row["verdict"] == "ok"
+            if heap not in runs:
+                held["Not ok where it failed"].append(not is_ok)
+                continue
+            held["Ok from the knee up"] += [is_ok] * (heap >= bend)
+            run = runs[heap]
+            held["Count close"].append(1 / CLOSE <= (row["pause_count"] or 0) / run.pauses <= CLOSE)
+            if not concurrent:
+                guess, low, high = (row[f"stopped{end}_ms"] or 0 for end in ("", "_low", "_high"))
+                held["Time close"].append(1 / CLOSE <= guess / run.stopped_ms <= CLOSE)
+                held["Time in the interval"].append(low <= run.stopped_ms <= high)
+                held["Width"] += [high / low] if low else []
+    return held
+
+
+def print_row(title: str, held: dict[str, list[float]]) -> None:
+    cells = [f"{sum(held[name]):.0f}/{len(held[name])}" if held[name] else "-" for name in SHARES]
+    width = f"{statistics.median(held['Width']):.1f}" if held["Width"] else "-"
+    print(f"| {title} | {' | '.join(cells)} | {width} |")
+
+
+SHARES = ["Answered", "Not ok where it failed", "Ok from the knee up", "Count close", "Time close",
+          "Time in the interval", "Advice near the knee"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("gcsift", type=Path)
+    parser.add_argument("--jdks", type=Path, required=True,
+                        help="a folder with the JDK homes 8, 11, 17, 21 and 25")
+    parser.add_argument("--logs", type=Path, default=Path("build/bench/size"))
+    parser.add_argument("--only", default="", help="a pattern for SET/FAMILY")
+    parser.add_argument("--record", action="store_true", help="only make the logs that are missing")
+    args = parser.parse_args()
+    print(f"| | {' | '.join(SHARES)} | High / low |\n|---|" + "--:|" * (len(SHARES) + 1))
+    for title, families in SETS.items():
+        total: dict[str, list[float]] = defaultdict(list)
+        for family in families:
+            if not re.search(args.only, f"{title}/{family.name}"):
+                continue
+            if not (args.logs / family.name).exists():
+                record(family, args.jdks / str(family.jdk), args.logs)
+            if not args.record:
+                held = judge(args.gcsift, family, args.logs / family.name)
+                print_row(family.name, held)
+                for name, values in held.items():
+                    total[name] += values
+        if total:
+            print_row(f"**All {title}**", total)
+
+
+if __name__ == "__main__":
+    main()
