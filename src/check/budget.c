@@ -56,7 +56,7 @@ bool budget_parse(struct span expression, struct budget *budget, struct failure 
 	return budget->metric >= 0 && parse_limit(budget, limit, failure);
 }
 
-static bool holds(const struct budget *budget, double value)
+bool budget_holds(const struct budget *budget, double value)
 {
 	/* Percentages are worked out in floating point. */
 	double difference = fabs(value - budget->limit) < 1e-9 ? 0 : value - budget->limit;
@@ -67,12 +67,12 @@ static bool holds(const struct budget *budget, double value)
 	return by_relation[budget->relation];
 }
 
-static bool is_ceiling(const struct budget *budget)
+bool budget_is_ceiling(const struct budget *budget)
 {
 	return budget->relation == LESS || budget->relation == LESS_OR_EQUAL;
 }
 
-static bool is_floor(const struct budget *budget)
+bool budget_is_floor(const struct budget *budget)
 {
 	return budget->relation == GREATER || budget->relation == GREATER_OR_EQUAL;
 }
@@ -84,7 +84,7 @@ static enum verdict judge(const struct budget *budget, const struct analysed_run
 	const struct metric *metric = &metrics[budget->metric];
 	if (isnan(value)) {
 		/* Where the log shows that there was no such pause, none was too long. */
-		return metric->statistic && figure[metric->count] == 0 && is_ceiling(budget)
+		return metric->statistic && figure[metric->count] == 0 && budget_is_ceiling(budget)
 		           ? VERDICT_PASS
 		           : VERDICT_UNKNOWN;
 	}
@@ -92,10 +92,11 @@ static enum verdict judge(const struct budget *budget, const struct analysed_run
 	    ((budget->metric == METRIC_ALLOCATED || budget->metric == METRIC_ALLOCATION_RATE) &&
 	     analysed->figures.allocation_quality == QUALITY_LOWER_BOUND) ||
 	    (metric->subject == ABOUT_LIVE_SET && analysed->figures.live_is_startup_only);
-	if (is_lower_bound && value <= budget->limit && !(is_floor(budget) && holds(budget, value))) {
+	if (is_lower_bound && value <= budget->limit &&
+	    !(budget_is_floor(budget) && budget_holds(budget, value))) {
 		return VERDICT_UNKNOWN;
 	}
-	return holds(budget, value) ? VERDICT_PASS : VERDICT_FAIL;
+	return budget_holds(budget, value) ? VERDICT_PASS : VERDICT_FAIL;
 }
 
 static char *explain_unknown(const struct budget *budget, const struct analysed_run *analysed)
@@ -135,8 +136,8 @@ void verdicts_check_budget(struct verdicts *verdicts, const struct summary *summ
 	     run != END_OF(summary->runs, summary->count); run++) {
 		enum verdict verdict = judge(budget, run);
 		double value = run->figures.value[budget->metric];
-		bool nearer =
-		    isnan(check->value) || (is_floor(budget) ? value < check->value : value > check->value);
+		bool nearer = isnan(check->value) ||
+		              (budget_is_floor(budget) ? value < check->value : value > check->value);
 		broken += verdict == VERDICT_FAIL;
 		if (verdict > check->verdict || (verdict == check->verdict && nearer)) {
 			check->verdict = verdict;

@@ -60,6 +60,9 @@ struct budget {
 };
 
 bool budget_parse(struct span expression, struct budget *budget, struct failure *failure);
+bool budget_holds(const struct budget *budget, double value);
+bool budget_is_ceiling(const struct budget *budget);
+bool budget_is_floor(const struct budget *budget);
 /* A budget has to hold for every run. */
 void verdicts_check_budget(struct verdicts *verdicts, const struct summary *summary,
                            const struct budget *budget);

@@ -38,6 +38,12 @@ static const struct format compare_formats[] = {
 	{ "markdown", .write_comparison = comparison_write_markdown },
 };
 
+static const struct format size_formats[] = {
+	{ "text", .write_sizes = size_write_text, .is_default = true, .is_text = true },
+	{ "json", .write_sizes = size_write_json, .answers_json = true },
+	{ "markdown", .write_sizes = size_write_markdown },
+};
+
 #define FORMATS(list) .formats = (list), .format_count = COUNT_OF(list)
 
 const struct command commands[COMMAND_COUNT] = {
@@ -53,6 +59,8 @@ const struct command commands[COMMAND_COUNT] = {
 	                    command_check, FORMATS(check_formats), .takes_reports = true },
 	[COMMAND_COMPARE] = { "compare", "INPUT INPUT...", "several inputs side by side",
 	                      command_compare, FORMATS(compare_formats), .takes_reports = true },
+	[COMMAND_SIZE] = { "size", "[INPUT...]", "how much heap the logged work needs", command_size,
+	                   FORMATS(size_formats), .takes_reports = true },
 };
 
 const struct command *command_find(const char *name)

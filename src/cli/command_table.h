@@ -21,6 +21,7 @@ struct format {
 	void (*write_report)(const struct summary *, struct style, FILE *);
 	void (*write_verdicts)(const struct verdicts *, const struct summary *, struct style, FILE *);
 	void (*write_comparison)(const struct comparison *, FILE *);
+	void (*write_sizes)(const struct heap_choices *, FILE *);
 	enum row_format rows;
 };
 
@@ -44,6 +45,7 @@ enum command_id {
 	COMMAND_TIMELINE,
 	COMMAND_CHECK,
 	COMMAND_COMPARE,
+	COMMAND_SIZE,
 	COMMAND_COUNT
 };
 

@@ -39,4 +39,5 @@ enum status command_events(const struct invocation *invocation);
 enum status command_timeline(const struct invocation *invocation);
 enum status command_check(const struct invocation *invocation);
 enum status command_compare(const struct invocation *invocation);
+enum status command_size(const struct invocation *invocation);
 #endif

@@ -12,6 +12,7 @@ cli_sources = files(
   'options.c',
   'output.c',
   'report.c',
+  'size.c',
   'terminal.c',
   'timeline.c',
 )

@@ -1,6 +1,6 @@
 #include "cli/option_table.h"
 
-#define READS_LOGS (IN(REPORT) | IN(EVENTS) | IN(TIMELINE) | IN(CHECK) | IN(COMPARE))
+#define READS_LOGS (IN(REPORT) | IN(EVENTS) | IN(TIMELINE) | IN(CHECK) | IN(COMPARE) | IN(SIZE))
 
 const struct option_spec option_specs[] = {
 	{ "format", "FORMAT", READS_LOGS, "the form of the output", AS_FORMAT(format_name) },
@@ -32,7 +32,7 @@ const struct option_spec option_specs[] = {
 	{ "step", "DURATION", IN(TIMELINE), "the length of a step",
 	  "by default text fits the screen, and other formats use 10s", AS_PERIOD(step_ns) },
 
-	{ "require", "EXPR", IN(CHECK), "a budget, such as 'pauses.full.count==0'",
+	{ "require", "EXPR", IN(CHECK) | IN(SIZE), "a budget, such as 'time_paused<2%'",
 	  AS_BUDGETS(requirements) },
 	{ "budget", "FILE", IN(CHECK), "budgets, one a line", "# starts a comment",
 	  AS_PATHS(budget_files) },
@@ -45,6 +45,9 @@ const struct option_spec option_specs[] = {
 	{ "fail-on", "SEVERITY", IN(CHECK), "fail on findings", AS_SEVERITY(fail_on) },
 	{ "junit", "FILE", IN(CHECK), "also write JUnit XML", AS_PATH(junit) },
 	{ "list-metrics", NULL, IN(CHECK), "the names that budgets can use", AS_FLAG(list_metrics) },
+
+	{ "xmx", "SIZE", IN(SIZE), "a heap size to predict for", "a useful range by default",
+	  AS_HEAPS(heaps) },
 };
 
 const size_t option_spec_count = COUNT_OF(option_specs);

@@ -123,6 +123,22 @@ static void read_shell(const char *text, void *member, struct failure *failure)
 	*(enum shell *)member = choose(NULL, text, shell_names, SHELL_COUNT, failure);
 }
 
+static void read_heap(const char *text, void *member, struct failure *failure)
+{
+	struct heap_sizes *heaps = member;
+	double bytes = 0;
+	if (unit_parse(UNIT_BYTES, text, &bytes) && bytes >= MIB && bytes <= (double)LARGEST_HEAP) {
+		APPEND(heaps->items, heaps->count, (int64_t)bytes);
+	} else {
+		fail(failure, "\"%s\" is not a heap size from 1m to 16t, such as 512m or 4g", text);
+	}
+}
+
+static void release_heaps(void *member)
+{
+	free(((struct heap_sizes *)member)->items);
+}
+
 #define CHOICES(names) .choices = (names), .choice_count = COUNT_OF(names)
 
 const struct value_type flag_type = { read_flag };
@@ -143,4 +159,5 @@ const struct value_type severity_type = { read_severity, .offer = OFFER_CHOICE,
 	                                      CHOICES(severity_names) };
 const struct value_type tolerance_type = { read_tolerance, .accumulates = true };
 const struct value_type floor_type = { read_floor, .accumulates = true };
+const struct value_type heaps_type = { read_heap, release_heaps, .accumulates = true };
 const struct value_type shell_type = { read_shell, .offer = OFFER_CHOICE, CHOICES(shell_names) };

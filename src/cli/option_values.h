@@ -27,7 +27,7 @@ struct value_type {
 
 extern const struct value_type flag_type, format_type, path_type, paths_type, budgets_type,
     time_type, duration_type, period_type, labels_type, threads_type, event_types_type,
-    severity_type, tolerance_type, floor_type, shell_type;
+    severity_type, tolerance_type, floor_type, shell_type, heaps_type;
 
 /* For a row of the option table: its type, and the member of struct options that takes the value.
  * A member of the wrong C type does not compile. */
@@ -51,5 +51,6 @@ extern const struct value_type flag_type, format_type, path_type, paths_type, bu
 #define AS_SEVERITY(member) STORED(severity_type, enum severity, member)
 #define AS_TOLERANCE(member) STORED(tolerance_type, struct tolerances, member)
 #define AS_FLOOR(member) STORED(floor_type, struct tolerances, member)
+#define AS_HEAPS(member) STORED(heaps_type, struct heap_sizes, member)
 #define AS_SHELL(member) STORED(shell_type, enum shell, member)
 #endif

@@ -12,6 +12,11 @@ struct words {
 	size_t count;
 };
 
+struct heap_sizes {
+	int64_t *items;
+	size_t count;
+};
+
 /* Each option's row in option_table.c names the member that it sets. */
 struct options {
 	const struct command *command;
@@ -27,6 +32,7 @@ struct options {
 	unsigned types;                   /* bits of enum event_type */
 	enum severity fail_on;
 	struct tolerances tolerances;
+	struct heap_sizes heaps;
 };
 
 /* The options have to be freed even after a failure. */

@@ -5,6 +5,7 @@ library_sources += files(
   'grid.c',
   'html/charts.c',
   'html/frame.c',
+  'html/heap_curve.c',
   'html/page.c',
   'json.c',
   'markdown.c',
@@ -16,5 +17,8 @@ library_sources += files(
   'rows/step_rows.c',
   'section_tables.c',
   'sections.c',
+  'size/size_json.c',
+  'size/size_sections.c',
+  'size/size_text.c',
   'text.c',
 )

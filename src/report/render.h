@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "check/comparison.h"
+#include "check/heap_choice.h"
 
 struct style {
 	bool colour;
@@ -28,6 +29,10 @@ void check_write_junit(const struct verdicts *verdicts, FILE *out);
 void comparison_write_text(const struct comparison *comparison, FILE *out);
 void comparison_write_json(const struct comparison *comparison, FILE *out);
 void comparison_write_markdown(const struct comparison *comparison, FILE *out);
+
+void size_write_text(const struct heap_choices *choices, FILE *out);
+void size_write_json(const struct heap_choices *choices, FILE *out);
+void size_write_markdown(const struct heap_choices *choices, FILE *out);
 
 void metrics_write_list(FILE *out);
 

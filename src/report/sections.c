@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/date.h"
+#include "report/size/size_sections.h"
 #include "track/window.h"
 
 char *section_jvm(const struct summary *summary)
@@ -269,6 +270,11 @@ struct grid section_facts(const struct summary *summary)
 	     { METRIC_LIVE_MAX, "peak ", has_typical ? NULL : aside },
 	     { METRIC_LIVE_TYPICAL, "typical ", aside }, { METRIC_HEAP_COMMITTED, "committed " });
 	free(aside);
+	char *remark = size_remark(summary);
+	if (remark) {
+		grid_add(&grid, "Heap size");
+		grid_add_owned(&grid, remark);
+	}
 	bool timed = !isnan(figures->value[METRIC_ALLOCATION_RATE]);
 	FACT("Allocation",
 	     { timed ? METRIC_ALLOCATION_RATE : METRIC_ALLOCATED, hedge(figures->allocation_quality) },

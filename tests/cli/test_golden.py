@@ -18,6 +18,8 @@ OTHER_FORMS = {
     "timeline.txt": ["timeline", "jdk8-cms.log"],
     "timeline.csv": ["timeline", "--format", "csv", "--step", "1s", "jdk8-cms.log"],
     "incident.txt": ["--around", "+1.6s", "--width", "1s", "jdk11-serial.log"],
+    "size.txt": ["size", "sizes/128m.log"],
+    "size.md": ["size", "--format", "markdown", "sizes/256m.log"],
     "compare.txt": ["compare", "jdk8-serial.log", "jdk8-parallel.log", "jdk8-cms.log"],
 }
 

@@ -4,6 +4,7 @@
 #include "base/embedded.h"
 #include "report/escape.h"
 #include "report/html/charts.h"
+#include "report/html/heap_curve.h"
 #include "report/render.h"
 #include "report/sections.h"
 
@@ -113,6 +114,9 @@ void report_write_html(const struct summary *summary, struct style style, FILE *
 		charts_write_timeline(summary->worst_first[i], summary->count > 1, out);
 	}
 	charts_write_distribution(summary->total.run, out);
+	for (size_t i = 0; i < summary->count && i < RUNS_CHARTED && !view->blame; i++) {
+		heap_curve_write(summary->worst_first[i], summary->count > 1, out);
+	}
 	fputs("<h2>Figures</h2><dl>\n", out);
 	write_facts(section_headline(summary), out);
 	write_facts(section_facts(summary), out);
