@@ -41,6 +41,24 @@ void map_put(struct map *map, struct span key, void *value)
 	map->count++;
 }
 
+void map_remove(struct map *map, struct span key)
+{
+	struct map_entry *entry = map->count ? place_of(map, key) : NULL;
+	if (!entry || !entry->key) {
+		return;
+	}
+	free(entry->key);
+	*entry = (struct map_entry){ 0 };
+	map->count--;
+	/* The entries that follow may have passed over this place, so they are placed again. */
+	size_t mask = map->capacity - 1;
+	for (size_t i = (size_t)(entry - map->entries) + 1; map->entries[i & mask].key; i++) {
+		struct map_entry moved = map->entries[i & mask];
+		map->entries[i & mask] = (struct map_entry){ 0 };
+		*place_of(map, (struct span){ moved.key, moved.length }) = moved;
+	}
+}
+
 void map_clear(struct map *map, void (*release)(void *))
 {
 	for (size_t i = 0; i < map->capacity; i++) {

@@ -94,6 +94,14 @@ void lines_flush(struct lines *lines, enum line_end end)
 	lines->overlong = false;
 }
 
+void lines_rest(struct lines *lines)
+{
+	if (!lines->kept) {
+		free(lines->buffer);
+		lines->buffer = NULL;
+	}
+}
+
 void lines_free(struct lines *lines)
 {
 	free(lines->buffer);

@@ -25,5 +25,7 @@ char *lines_space(struct lines *lines, size_t *size);
 bool lines_add(struct lines *lines, size_t count);
 /* Delivers what is left as a last line. */
 void lines_flush(struct lines *lines, enum line_end end);
+/* Gives back the buffer, unless it holds the start of a line. */
+void lines_rest(struct lines *lines);
 void lines_free(struct lines *lines);
 #endif

@@ -1,9 +1,11 @@
 #include "io/rotation.h"
 
+#include <dirent.h>
 #include <stdlib.h>
 
 #include "base/text.h"
 #include "base/value.h"
+#include "io/file_status.h"
 
 static size_t compression_suffix(const char *path)
 {
@@ -43,4 +45,35 @@ char *rotation_stem(const char *path, int64_t *number)
 		suffix[-dotted] = '\0';
 	}
 	return stem;
+}
+
+bool rotation_is_live(const char *path, const char *stem)
+{
+	return text_same(path, stem) || text_ends_with(path, ".current");
+}
+
+void rotation_visit(const char *stem,
+                    void (*visit)(void *context, const char *path, int64_t number), void *context)
+{
+	const char *name = path_base(stem);
+	size_t length = strlen(name);
+	char *folder = text_copy(span_between(stem, name));
+	DIR *listing = opendir(*folder ? folder : ".");
+	for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
+		if (strncmp(entry->d_name, name, length) != 0) {
+			continue;
+		}
+		int64_t number = 0;
+		char *path = text_format("%s%s", folder, entry->d_name);
+		char *its_stem = rotation_stem(path, &number);
+		if (text_same(its_stem, stem) || text_same(path, stem)) {
+			visit(context, path, number);
+		}
+		free(its_stem);
+		free(path);
+	}
+	if (listing) {
+		closedir(listing);
+	}
+	free(folder);
 }

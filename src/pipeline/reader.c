@@ -145,13 +145,13 @@ static bool take_line(void *context, struct span text, enum line_end end)
 	return going;
 }
 
-struct reader *reader_new(const struct grammar *grammar, const struct recording *recording,
-                          struct vocabulary *vocabulary, struct failure *failure)
+struct reader *reader_with_lexer(struct lexer *lexer, const struct recording *recording,
+                                 struct vocabulary *vocabulary, struct failure *failure)
 {
 	struct reader *reader = memory_zeroed(1, sizeof *reader);
 	reader->failure = failure;
 	reader->vocabulary = vocabulary;
-	reader->lexer = lexer_new(grammar, &vocabulary->titles, failure);
+	reader->lexer = lexer;
 	reader->lines = (struct lines){ .take = take_line, .context = reader };
 	reader->ledger = (struct ledger){ .recording = recording, .failure = failure };
 	reader->demux = (struct jvm_demux){ &reader->ledger, reader->lexer, &vocabulary->origins };
@@ -159,11 +159,22 @@ struct reader *reader_new(const struct grammar *grammar, const struct recording 
 	return reader;
 }
 
+struct reader *reader_new(const struct grammar *grammar, const struct recording *recording,
+                          struct vocabulary *vocabulary, struct failure *failure)
+{
+	struct lexer *lexer = lexer_new(grammar, &vocabulary->titles, failure);
+	struct reader *reader = reader_with_lexer(lexer, recording, vocabulary, failure);
+	reader->owns_lexer = true;
+	return reader;
+}
+
 void reader_free(struct reader *reader)
 {
 	reader_abandon(reader);
 	run_list_free(&reader->ledger.stretches);
-	lexer_free(reader->lexer);
+	if (reader->owns_lexer) {
+		lexer_free(reader->lexer);
+	}
 	lines_free(&reader->lines);
 	wrapper_free(&reader->wrapper);
 	free(reader);

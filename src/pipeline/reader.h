@@ -14,6 +14,7 @@ struct reader {
 	struct failure *failure;
 	struct vocabulary *vocabulary;
 	struct lexer *lexer;
+	bool owns_lexer;
 	struct lines lines;
 	struct wrapper wrapper;
 	struct senders senders;
@@ -43,6 +44,9 @@ static inline void read_progress_add(const struct read_progress *progress, int64
 
 struct reader *reader_new(const struct grammar *grammar, const struct recording *recording,
                           struct vocabulary *vocabulary, struct failure *failure);
+/* A lexer is most of a reader's memory, and the readers of one thread can share it. */
+struct reader *reader_with_lexer(struct lexer *lexer, const struct recording *recording,
+                                 struct vocabulary *vocabulary, struct failure *failure);
 void reader_free(struct reader *reader);
 
 /* The bytes that follow are another file's. An unfinished last line is joined to its first. */
