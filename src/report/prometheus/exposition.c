@@ -110,30 +110,74 @@ void readings_zero(struct readings *readings)
 	}
 }
 
-static void carry(double *value, double earlier)
+void readings_forget(struct readings *readings)
 {
-	if (!isnan(earlier)) {
-		*value = isnan(*value) ? earlier : *value + earlier;
+	*readings = (struct readings){ .time_ns = UNKNOWN };
+	EACH_KIND (kind) {
+		readings->pauses[kind].count = readings->pauses[kind].sum_ns = NAN;
+	}
+	for (size_t i = 0; i < SCALAR_SERIES; i++) {
+		readings->scalars[i] = NAN;
+	}
+	EACH_REASON (reason) {
+		readings->stopped_ns[reason] = NAN;
 	}
 }
 
-void readings_carry(struct readings *readings, const struct readings *earlier)
+void pause_readings_add(struct pause_readings *pauses, const struct event *event)
+{
+	for (size_t i = 0; event->type == EVENT_PAUSE && i < PAUSE_BUCKETS; i++) {
+		pauses[event->meaning.kind].up_to[i] += event->value[F_DURATION] <= pause_bucket_ns[i];
+	}
+}
+
+static void combine_counters(struct readings *readings, const struct readings *other,
+                             double (*combine)(double, double))
 {
 	EACH_KIND (kind) {
-		carry(&readings->pauses[kind].count, earlier->pauses[kind].count);
-		carry(&readings->pauses[kind].sum_ns, earlier->pauses[kind].sum_ns);
+		struct pause_readings *pauses = &readings->pauses[kind];
+		pauses->count = combine(pauses->count, other->pauses[kind].count);
+		pauses->sum_ns = combine(pauses->sum_ns, other->pauses[kind].sum_ns);
 		for (size_t i = 0; i < PAUSE_BUCKETS; i++) {
-			carry(&readings->pauses[kind].up_to[i], earlier->pauses[kind].up_to[i]);
+			pauses->up_to[i] = combine(pauses->up_to[i], other->pauses[kind].up_to[i]);
 		}
 	}
 	for (size_t i = 0; i < SCALAR_SERIES; i++) {
 		if (scalars[i].is_counter) {
-			carry(&readings->scalars[i], earlier->scalars[i]);
+			readings->scalars[i] = combine(readings->scalars[i], other->scalars[i]);
 		}
 	}
 	EACH_REASON (reason) {
-		carry(&readings->stopped_ns[reason], earlier->stopped_ns[reason]);
+		readings->stopped_ns[reason] =
+		    combine(readings->stopped_ns[reason], other->stopped_ns[reason]);
 	}
+}
+
+static double sum_of_known(double a, double b)
+{
+	return isnan(a) || isnan(b) ? fmax(a, b) : a + b;
+}
+
+static double rise_over(double value, double earlier)
+{
+	return isnan(earlier) ? value : fdim(value, earlier);
+}
+
+void readings_carry(struct readings *readings, const struct readings *earlier)
+{
+	combine_counters(readings, earlier, sum_of_known);
+}
+
+void readings_rise(struct readings *rise, struct readings *seen, const struct readings *now)
+{
+	*rise = *now;
+	combine_counters(rise, seen, rise_over);
+	combine_counters(seen, now, fmax);
+}
+
+bool exposition_is_gauge(size_t family)
+{
+	return family && family != REASONS_FAMILY && !scalars[family - 1].is_counter;
 }
 
 int exposition_members_end(size_t family)
@@ -152,7 +196,14 @@ bool exposition_has(const struct readings *readings, size_t family)
 	return !isnan(family ? readings->scalars[family - 1] : readings->pauses[KIND_YOUNG].count);
 }
 
-void exposition_write_heading(FILE *out, size_t family, bool openmetrics)
+void exposition_add_own_heading(struct buffer *out, const char *name, const char *suffix,
+                                const char *type, const char *help)
+{
+	buffer_format(out, "# HELP gcsift_%s%s %s\n# TYPE gcsift_%s%s %s\n", name, suffix, help, name,
+	              suffix, type);
+}
+
+void exposition_add_heading(struct buffer *out, size_t family, bool openmetrics)
 {
 	const char *name = "pause_seconds";
 	const char *help = "duration of stop-the-world GC pauses";
@@ -170,67 +221,124 @@ void exposition_write_heading(FILE *out, size_t family, bool openmetrics)
 		type = scalars[family - 1].is_counter ? "counter" : "gauge";
 		suffix = scalars[family - 1].is_counter && !openmetrics ? "_total" : "";
 	}
-	fprintf(out, "# HELP gcsift_%s%s %s\n# TYPE gcsift_%s%s %s\n", name, suffix, help, name, suffix,
-	        type);
+	exposition_add_own_heading(out, name, suffix, type, help);
 }
 
-static void end_sample(FILE *out, double value, int64_t time_ns)
+static void add(struct buffer *out, const char *text)
 {
-	if (value == floor(value) && value < 1e18) {
-		fprintf(out, " %" PRId64, (int64_t)value);
+	buffer_add(out, span_of(text));
+}
+
+/* A scrape of a large host has some hundred thousand lines, so they are made without printf. */
+static void add_decimal(struct buffer *out, uint64_t value, int decimals)
+{
+	char digits[32];
+	char *end = digits + sizeof digits;
+	char *at = end;
+	for (; decimals && value % 10 == 0; decimals--) {
+		value /= 10;
+	}
+	for (int place = 0; value || place <= decimals; place++, value /= 10) {
+		if (decimals && place == decimals) {
+			*--at = '.';
+		}
+		*--at = (char)('0' + value % 10);
+	}
+	buffer_add(out, span_between(at, end));
+}
+
+enum { NS_DECIMALS = 9 };
+
+static void end_sample(struct buffer *out, double value, bool is_ns, int64_t time_ns)
+{
+	add(out, " ");
+	if (value >= 0 && value < 1e18 && value == floor(value)) {
+		add_decimal(out, (uint64_t)value, is_ns ? NS_DECIMALS : 0);
 	} else {
-		fprintf(out, " %.15g", value);
+		buffer_format(out, "%.15g", unit_express(is_ns ? UNIT_S : UNIT_COUNT, value));
 	}
 	if (known(time_ns)) {
-		fprintf(out, " %" PRId64 ".%03d", time_ns / SECOND, (int)(time_ns % SECOND / MILLISECOND));
+		buffer_format(out, " %" PRId64 ".%03d", time_ns / SECOND,
+		              (int)(time_ns % SECOND / MILLISECOND));
 	}
-	fputc('\n', out);
+	add(out, "\n");
 }
 
-static void write_histogram(FILE *out, enum kind kind, const struct readings *readings,
-                            const char *labels)
+/* Leaves the braces open. */
+static void begin_sample(struct buffer *out, const char *name, const char *labels, const char *key,
+                         const char *value)
+{
+	const char *const parts[] = { name, "{", labels, *labels ? "," : "", key, "=\"", value, "\"" };
+	for (size_t i = 0; i < COUNT_OF(parts); i++) {
+		add(out, parts[i]);
+	}
+}
+
+static void add_histogram(struct buffer *out, enum kind kind, const struct readings *readings,
+                          const char *labels)
 {
 	const struct pause_readings *pauses = &readings->pauses[kind];
-	char *own = text_format("{%s%skind=\"%s\"", labels, *labels ? "," : "", kinds[kind].name);
-	for (size_t i = 0; i <= PAUSE_BUCKETS; i++) {
-		fprintf(out, "gcsift_pause_seconds_bucket%s,le=\"", own);
-		if (i < PAUSE_BUCKETS) {
-			fprintf(out, pause_bucket_ns[i] % SECOND ? "%g\"}" : "%.1f\"}",
-			        unit_express(UNIT_S, (double)pause_bucket_ns[i]));
-		} else {
-			fputs("+Inf\"}", out);
-		}
-		end_sample(out, i < PAUSE_BUCKETS ? pauses->up_to[i] : pauses->count, readings->time_ns);
+	struct buffer lead = { 0 };
+	begin_sample(&lead, "gcsift_pause_seconds_bucket", labels, "kind", kinds[kind].name);
+	add(&lead, ",le=\"");
+	for (size_t i = 0; i < PAUSE_BUCKETS; i++) {
+		buffer_add(out, buffer_span(&lead));
+		add_decimal(out, (uint64_t)pause_bucket_ns[i], NS_DECIMALS);
+		add(out, pause_bucket_ns[i] % SECOND ? "\"}" : ".0\"}");
+		end_sample(out, pauses->up_to[i], false, readings->time_ns);
 	}
-	fprintf(out, "gcsift_pause_seconds_count%s}", own);
-	end_sample(out, pauses->count, readings->time_ns);
-	fprintf(out, "gcsift_pause_seconds_sum%s}", own);
-	end_sample(out, unit_express(UNIT_S, pauses->sum_ns), readings->time_ns);
-	free(own);
+	buffer_add(out, buffer_span(&lead));
+	add(out, "+Inf\"}");
+	end_sample(out, pauses->count, false, readings->time_ns);
+	begin_sample(out, "gcsift_pause_seconds_count", labels, "kind", kinds[kind].name);
+	add(out, "}");
+	end_sample(out, pauses->count, false, readings->time_ns);
+	begin_sample(out, "gcsift_pause_seconds_sum", labels, "kind", kinds[kind].name);
+	add(out, "}");
+	end_sample(out, pauses->sum_ns, true, readings->time_ns);
+	free(lead.text);
 }
 
-void exposition_write(FILE *out, size_t family, int member, const struct readings *readings,
-                      const char *labels)
+void exposition_add(struct buffer *out, size_t family, int member, const struct readings *readings,
+                    const char *labels)
 {
 	if (!exposition_has(readings, family)) {
 		return;
 	}
 	if (!family) {
-		write_histogram(out, (enum kind)member, readings, labels);
+		add_histogram(out, (enum kind)member, readings, labels);
 		return;
 	}
 	if (family == REASONS_FAMILY) {
-		fprintf(out, "gcsift_stopped_seconds_total{%s%sreason=\"%s\"}", labels, *labels ? "," : "",
-		        reason_names[member]);
-		end_sample(out, unit_express(UNIT_S, readings->stopped_ns[member]), readings->time_ns);
+		begin_sample(out, "gcsift_stopped_seconds_total", labels, "reason", reason_names[member]);
+		add(out, "}");
+		end_sample(out, readings->stopped_ns[member], true, readings->time_ns);
 		return;
 	}
 	size_t i = family - 1;
-	bool is_time = text_ends_with(scalars[i].name, "_seconds");
-	fprintf(out, "gcsift_%s%s%s%s%s", scalars[i].name, scalars[i].is_counter ? "_total" : "",
-	        *labels ? "{" : "", labels, *labels ? "}" : "");
-	end_sample(out, unit_express(is_time ? UNIT_S : UNIT_COUNT, readings->scalars[i]),
+	const char *const parts[] = {
+		"gcsift_",          scalars[i].name, scalars[i].is_counter ? "_total" : "",
+		*labels ? "{" : "", labels,          *labels ? "}" : ""
+	};
+	for (size_t n = 0; n < COUNT_OF(parts); n++) {
+		add(out, parts[n]);
+	}
+	end_sample(out, readings->scalars[i], text_ends_with(scalars[i].name, "_seconds"),
 	           readings->time_ns);
+}
+
+void exposition_add_family(struct buffer *out, size_t family, const struct readings *readings,
+                           const char *labels)
+{
+	for (int member = 1; member < exposition_members_end(family); member++) {
+		exposition_add(out, family, member, readings, labels);
+	}
+}
+
+void exposition_flush(struct buffer *text, FILE *out)
+{
+	fwrite(buffer_span(text).text, 1, text->length, out);
+	text->length = 0;
 }
 
 struct buffer exposition_labels(json_t *labels)
@@ -259,13 +367,14 @@ void report_write_prometheus(const struct summary *summary, struct style style, 
 			    totals_pauses(&run->totals, kind), pause_bucket_ns[i]);
 		}
 	}
+	struct buffer text = { 0 };
 	for (size_t family = 0; family < FAMILY_COUNT; family++) {
 		if (exposition_has(&readings, family)) {
-			exposition_write_heading(out, family, false);
-		}
-		for (int member = 1; member < exposition_members_end(family); member++) {
-			exposition_write(out, family, member, &readings, labels.text);
+			exposition_add_heading(&text, family, false);
+			exposition_add_family(&text, family, &readings, labels.text);
 		}
 	}
+	exposition_flush(&text, out);
+	free(text.text);
 	free(labels.text);
 }

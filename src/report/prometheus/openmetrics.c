@@ -28,6 +28,7 @@ struct openmetrics {
 	struct map by_stretch;
 	struct chain **chains;
 	size_t count;
+	struct buffer text;
 	struct failure *failure;
 };
 
@@ -56,10 +57,7 @@ static struct chain *chain_of(struct openmetrics *openmetrics, const struct run 
 static void take_event(void *context, const struct run *run, const struct event *event)
 {
 	if (event->type == EVENT_PAUSE) {
-		double *up_to = chain_of(context, run)->now.pauses[event->meaning.kind].up_to;
-		for (size_t i = 0; i < PAUSE_BUCKETS; i++) {
-			up_to[i] += event->value[F_DURATION] <= pause_bucket_ns[i];
-		}
+		pause_readings_add(chain_of(context, run)->now.pauses, event);
 	}
 }
 
@@ -160,8 +158,9 @@ static size_t write_series(struct openmetrics *openmetrics, size_t index, const 
 			if (ms > last_ms || !known(record.next)) {
 				last_ms = value_max(ms, value_plus(last_ms, 1));
 				record.readings.time_ns = last_ms * MILLISECOND;
-				exposition_write(pass->out, pass->family, pass->member, &record.readings,
-				                 labels.text);
+				exposition_add(&openmetrics->text, pass->family, pass->member, &record.readings,
+				               labels.text);
+				exposition_flush(&openmetrics->text, pass->out);
 			}
 		}
 	}
@@ -183,7 +182,7 @@ void openmetrics_write(struct openmetrics *openmetrics, json_t *labels, int64_t 
 		if (!any) {
 			continue;
 		}
-		exposition_write_heading(out, family, true);
+		exposition_add_heading(&openmetrics->text, family, true);
 		for (int member = 1; member < exposition_members_end(family); member++) {
 			for (size_t i = 0; i < openmetrics->count;) {
 				i = write_series(openmetrics, i, &(struct pass){ family, member, labels, out });
@@ -193,8 +192,9 @@ void openmetrics_write(struct openmetrics *openmetrics, json_t *labels, int64_t 
 	/* Unread lines belong to the input rather than to a run or a step. */
 	struct buffer own = exposition_labels(labels);
 	last.scalars[UNREAD_LINES_SERIES] = (double)unread_lines;
-	exposition_write_heading(out, UNREAD_LINES_SERIES + 1, true);
-	exposition_write(out, UNREAD_LINES_SERIES + 1, 1, &last, own.text);
+	exposition_add_heading(&openmetrics->text, UNREAD_LINES_SERIES + 1, true);
+	exposition_add(&openmetrics->text, UNREAD_LINES_SERIES + 1, 1, &last, own.text);
+	exposition_flush(&openmetrics->text, out);
 	fputs("# EOF\n", out);
 	free(own.text);
 }
@@ -203,6 +203,7 @@ void openmetrics_free(struct openmetrics *openmetrics)
 {
 	map_clear(&openmetrics->by_stretch, free);
 	free(openmetrics->chains);
+	free(openmetrics->text.text);
 	close(openmetrics->spool);
 	free(openmetrics);
 }
