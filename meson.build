@@ -39,6 +39,8 @@ libraries = [
   compiler.find_library('bz2', has_headers: 'bzlib.h', static: static),
   compiler.find_library('csv', has_headers: 'csv.h', static: static),
   dependency('libarchive', static: static),
+  dependency('libevent_core', version: '>=2.1', static: static),
+  dependency('libevent_extra', version: '>=2.1', static: static),
   dependency('threads'),
   compiler.find_library('m', required: false),
 ]
@@ -59,6 +61,7 @@ share = get_option('datadir')
 install_man('man/gcsift.1', 'man/gcsift-grammar.5')
 install_subdir('schemas', install_dir: share / 'gcsift')
 install_subdir('dashboards', install_dir: share / 'gcsift')
+install_subdir('deploy', install_dir: share / 'gcsift')
 install_subdir('docs', install_dir: share / 'doc/gcsift', strip_directory: true)
 
 subdir('completions')

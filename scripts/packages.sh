@@ -4,7 +4,7 @@
 set -eu
 missing=
 for package in gcc libc6-dev meson pkg-config libpcre2-dev libjansson-dev zlib1g-dev \
-	libarchive-dev libbz2-dev libcsv-dev liblzma-dev libzstd-dev "$@"; do
+	libarchive-dev libbz2-dev libcsv-dev libevent-dev liblzma-dev libzstd-dev "$@"; do
 	if ! dpkg-query -W -f='${Status}' "$package" 2>/dev/null | grep -q 'ok installed'; then
 		missing="$missing $package"
 	fi

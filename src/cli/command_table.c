@@ -61,6 +61,8 @@ const struct command commands[COMMAND_COUNT] = {
 	                      command_compare, FORMATS(compare_formats), .takes_reports = true },
 	[COMMAND_SIZE] = { "size", "[INPUT...]", "how much heap the logged work needs", command_size,
 	                   FORMATS(size_formats), .takes_reports = true },
+	[COMMAND_SERVE] = { "serve", "PATH...",
+	                    "live metrics and a report for every JVM that logs there", command_serve },
 };
 
 const struct command *command_find(const char *name)

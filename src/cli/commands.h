@@ -14,7 +14,7 @@ struct invocation {
 /* One set of inputs. It must stay where it is once opened. */
 struct input_set {
 	const struct invocation *invocation;
-	struct words paths;
+	struct words paths; /* owned, with each pid replaced by its files */
 	struct waiting waiting;
 	struct input_files inputs;
 	struct reading reading;
@@ -23,8 +23,14 @@ struct input_set {
 	struct summary summary;
 };
 
+/* Copies the inputs, with the files of each --pid in its place. Free them even after a failure. */
+bool paths_of_inputs(struct words *paths, const struct invocation *invocation, struct words inputs);
+void paths_free(struct words *paths);
+
 /* The set has to be closed even after a failure. Adjust its reading between these two calls. */
 bool input_set_open(struct input_set *set, const struct invocation *invocation, struct words paths);
+/* False without --follow, and for a pipe. */
+bool input_set_follows_files(const struct input_set *set);
 bool input_set_read(struct input_set *set);
 /* Reads, and builds the summary. */
 bool input_set_summarise(struct input_set *set);
@@ -40,4 +46,5 @@ enum status command_timeline(const struct invocation *invocation);
 enum status command_check(const struct invocation *invocation);
 enum status command_compare(const struct invocation *invocation);
 enum status command_size(const struct invocation *invocation);
+enum status command_serve(const struct invocation *invocation);
 #endif

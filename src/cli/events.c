@@ -1,13 +1,14 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
-#include "report/rows/event_rows.h"
+#include "cli/events_resume.h"
 
 struct listing {
 	const struct invocation *invocation;
 	struct output output;
 	struct event_rows table;
 	bool has_heading;
+	struct resumption resumption;
 };
 
 static void write_event(void *context, const struct run *run, const struct event *event)
@@ -18,14 +19,19 @@ static void write_event(void *context, const struct run *run, const struct event
 	    event->value[F_DURATION] < options->min_duration_ns) {
 		return;
 	}
+	int64_t number = run->number;
+	if (listing->resumption.mark_count &&
+	    !resumption_admits(&listing->resumption, run, event, &number)) {
+		return;
+	}
 	if (!options->format->is_text) {
-		event_rows_write(&listing->table, run, event);
+		event_rows_write(&listing->table, run, number, event);
 	} else {
 		if (!listing->has_heading) {
 			event_write_heading(listing->output.stream);
 		}
 		listing->has_heading = true;
-		event_write_text(run, event, listing->output.stream);
+		event_write_text(number, event, listing->output.stream);
 	}
 	if (!listing->table.rows.pending.length) {
 		output_check(&listing->output, listing->invocation->failure);
@@ -38,9 +44,18 @@ static void flush(void *context, const struct run_list *stretches,
 	struct listing *listing = context;
 	(void)stretches;
 	(void)counts;
+	resumption_end_skipping(&listing->resumption);
 	rows_flush(&listing->table.rows);
 	fflush(listing->output.stream);
 	output_check(&listing->output, listing->invocation->failure);
+}
+
+static bool resume(struct listing *listing, struct input_set *set)
+{
+	bool resumed = resumption_open(&listing->resumption, set, &listing->table.rows);
+	listing->has_heading = listing->resumption.has_rows;
+	listing->table.rows.written = listing->resumption.has_rows;
+	return resumed;
 }
 
 enum status command_events(const struct invocation *invocation)
@@ -56,13 +71,14 @@ enum status command_events(const struct invocation *invocation)
 			.context = &listing, .event = write_event, .tick = flush, .failure = failure
 		};
 		set.reading.progress = isatty(fileno(listing.output.stream)) ? NULL : set.reading.progress;
-		bool finished =
-		    rows_add_labels(&listing.table.rows, options->labels, failure) && input_set_read(&set);
+		bool finished = rows_add_labels(&listing.table.rows, options->labels, failure) &&
+		                resume(&listing, &set) && input_set_read(&set);
 		event_rows_close(&listing.table, finished);
 	}
 	if (output_close(&listing.output, failure)) {
 		input_set_note_losses(&set);
 	}
+	resumption_free(&listing.resumption);
 	input_set_close(&set);
 	return STATUS_DONE;
 }

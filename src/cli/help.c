@@ -26,6 +26,8 @@ static const char terms_and_examples[] =
     "  gcsift --format html -o report.html gc.log*\n"
     "  gcsift events --type pause --min-duration 100ms gc.log\n"
     "  gcsift check --require 'pauses.p99<50ms' --baseline main/ pr/\n"
+    "  gcsift --pid 4242\n"
+    "  gcsift serve /var/log/pods\n"
     "\n";
 
 static const char exit_statuses[] =

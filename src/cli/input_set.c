@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "follow/follow.h"
+#include "follow/jvm_process.h"
 
 static bool is_same_file(const char *path, const struct stat *target)
 {
@@ -61,7 +63,7 @@ static bool is_live(const struct input_set *set)
 	       (set->paths.count == 1 && !is_regular(set->paths.items[0]));
 }
 
-static bool follows_files(const struct input_set *set)
+bool input_set_follows_files(const struct input_set *set)
 {
 	const char *first = set->paths.items[0];
 	return set->invocation->options->follow &&
@@ -91,6 +93,33 @@ static bool survey(struct input_set *set)
 	return settled;
 }
 
+static void add_path(void *context, const char *path)
+{
+	struct words *paths = context;
+	APPEND(paths->items, paths->count, text_copy(span_of(path)));
+}
+
+bool paths_of_inputs(struct words *paths, const struct invocation *invocation, struct words inputs)
+{
+	for (size_t i = 0; i < inputs.count && !invocation->failure->failed; i++) {
+		if (options_input_is_pid(invocation->options, inputs.items[i])) {
+			jvm_process_find_log(inputs.items[i], invocation->grammar, add_path, paths,
+			                     invocation->failure);
+		} else {
+			add_path(paths, inputs.items[i]);
+		}
+	}
+	return !invocation->failure->failed;
+}
+
+void paths_free(struct words *paths)
+{
+	for (size_t i = 0; i < paths->count; i++) {
+		free((void *)paths->items[i]);
+	}
+	free(paths->items);
+}
+
 bool input_set_open(struct input_set *set, const struct invocation *invocation, struct words paths)
 {
 	static const char *standard_input[] = { "-" };
@@ -98,7 +127,6 @@ bool input_set_open(struct input_set *set, const struct invocation *invocation, 
 	bool surveys = window_needs_survey(&options->window);
 	*set = (struct input_set){
 		.invocation = invocation,
-		.paths = paths.count ? paths : (struct words){ standard_input, 1 },
 		.inputs = { .failure = invocation->failure,
 		            .waiting = &set->waiting,
 		            .spools_pipes = surveys },
@@ -108,11 +136,16 @@ bool input_set_open(struct input_set *set, const struct invocation *invocation, 
 		             .recording = { .window = options->window, .follows = options->follow },
 		             .takes_reports = options->command->takes_reports,
 		             .keeps_edges = options->format->saves_runs,
+		             .output = options->output,
 		             .note = terminal_note,
 		             .progress = options->follow ? NULL : terminal_progress },
 	};
 	if (!paths.count && isatty(STDIN_FILENO)) {
 		return fail(invocation->failure, "give a GC log, or pipe one in; see gcsift --help");
+	}
+	if (!paths_of_inputs(&set->paths, invocation,
+	                     paths.count ? paths : (struct words){ standard_input, 1 })) {
+		return false;
 	}
 	if (is_live(set) && options->command->finishes_on_interrupt) {
 		set->waiting.stop = terminal_catch_interrupt();
@@ -120,7 +153,7 @@ bool input_set_open(struct input_set *set, const struct invocation *invocation, 
 	if (!keep_apart(set, options->output) || !keep_apart(set, options->junit)) {
 		return false;
 	}
-	for (size_t i = 0; i < set->paths.count && !follows_files(set); i++) {
+	for (size_t i = 0; i < set->paths.count && !input_set_follows_files(set); i++) {
 		if (!input_files_add(&set->inputs, set->paths.items[i])) {
 			return false;
 		}
@@ -131,9 +164,10 @@ bool input_set_open(struct input_set *set, const struct invocation *invocation, 
 bool input_set_read(struct input_set *set)
 {
 	struct failure *failure = set->invocation->failure;
-	bool read = follows_files(set) ? load_following(&set->loaded, set->paths.items,
-	                                                set->paths.count, &set->reading, failure)
-	                               : load_files(&set->loaded, &set->inputs, &set->reading, failure);
+	bool read = input_set_follows_files(set)
+	                ? load_following(&set->loaded, set->paths.items, set->paths.count,
+	                                 &set->reading, failure)
+	                : load_files(&set->loaded, &set->inputs, &set->reading, failure);
 	terminal_end_progress();
 	if (read && set->waiting.stop && *set->waiting.stop && !set->invocation->options->follow) {
 		terminal_note("interrupted; this covers the input so far");
@@ -186,4 +220,5 @@ void input_set_close(struct input_set *set)
 	json_decref(set->labels);
 	loaded_free(&set->loaded);
 	input_files_free(&set->inputs);
+	paths_free(&set->paths);
 }

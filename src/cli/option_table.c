@@ -13,8 +13,10 @@ const struct option_spec option_specs[] = {
 	{ "width", "DURATION", READS_LOGS, "the width for --around", "60s by default",
 	  AS_PERIOD(window.width_ns) },
 	{ "skip", "DURATION", READS_LOGS, "leave out each run's warm-up", AS_DURATION(window.skip_ns) },
-	{ "label", "KEY=VALUE", READS_LOGS, "add to reports, rows and series", AS_LABELS(labels) },
-	{ "grammar", "FILE", READS_LOGS, "read more line shapes", "see gcsift-grammar(5)",
+	{ "pid", "PID", READS_LOGS | IN(SERVE), "a running JVM's GC log, as an input", AS_PID(pids) },
+	{ "label", "KEY=VALUE", READS_LOGS | IN(SERVE), "add to reports, rows and series",
+	  AS_LABELS(labels) },
+	{ "grammar", "FILE", READS_LOGS | IN(SERVE), "read more line shapes", "see gcsift-grammar(5)",
 	  AS_PATHS(grammars) },
 	{ "threads", "N", READS_LOGS, "the most threads to use", "one a core by default",
 	  AS_THREADS(threads) },
@@ -48,6 +50,13 @@ const struct option_spec option_specs[] = {
 
 	{ "xmx", "SIZE", IN(SIZE), "a heap size to predict for", "a useful range by default",
 	  AS_HEAPS(heaps) },
+
+	{ "listen", "HOST:PORT", IN(SERVE), "the address to serve at", DEFAULT_LISTEN " by default",
+	  AS_WORD(listen) },
+	{ "silence", "DURATION", IN(SERVE), "drop a JVM's gauges after this long without an event",
+	  "1h by default", AS_PERIOD(silence_ns) },
+	{ "recent", "DURATION", IN(SERVE), "the furthest that findings look back", "30m by default",
+	  AS_PERIOD(recent_ns) },
 };
 
 const size_t option_spec_count = COUNT_OF(option_specs);

@@ -27,6 +27,14 @@ static void read_another_word(const char *text, void *member, struct failure *fa
 	APPEND(words->items, words->count, text);
 }
 
+static void read_pid(const char *text, void *member, struct failure *failure)
+{
+	if (*text == '0' || !*text || text[strspn(text, "0123456789")]) {
+		fail(failure, "\"%s\" is not a process id; jcmd -l lists those of the JVMs", text);
+	}
+	read_another_word(text, member, failure);
+}
+
 static void release_words(void *member)
 {
 	free(((struct words *)member)->items);
@@ -143,6 +151,8 @@ static void release_heaps(void *member)
 
 const struct value_type flag_type = { read_flag };
 const struct value_type format_type = { read_word, .offer = OFFER_FORMATS };
+const struct value_type word_type = { read_word };
+const struct value_type pid_type = { read_pid, release_words, .accumulates = true };
 const struct value_type path_type = { read_word, .offer = OFFER_FILES };
 const struct value_type paths_type = { read_another_word, release_words, OFFER_FILES,
 	                                   .accumulates = true };

@@ -27,7 +27,7 @@ struct value_type {
 
 extern const struct value_type flag_type, format_type, path_type, paths_type, budgets_type,
     time_type, duration_type, period_type, labels_type, threads_type, event_types_type,
-    severity_type, tolerance_type, floor_type, shell_type, heaps_type;
+    severity_type, tolerance_type, floor_type, shell_type, heaps_type, word_type, pid_type;
 
 /* For a row of the option table: its type, and the member of struct options that takes the value.
  * A member of the wrong C type does not compile. */
@@ -38,6 +38,8 @@ extern const struct value_type flag_type, format_type, path_type, paths_type, bu
 // NOLINTEND(bugprone-macro-parentheses)
 #define AS_FLAG(member) STORED(flag_type, bool, member)
 #define AS_FORMAT(member) STORED(format_type, const char *, member)
+#define AS_WORD(member) STORED(word_type, const char *, member)
+#define AS_PID(member) STORED(pid_type, struct words, member)
 #define AS_PATH(member) STORED(path_type, const char *, member)
 #define AS_PATHS(member) STORED(paths_type, struct words, member)
 #define AS_BUDGETS(member) STORED(budgets_type, struct words, member)

@@ -34,6 +34,8 @@ static void take_option(struct parser *parser, int code, const char *value)
 			option->type->read(value, member_for(parser->options, option), parser->failure);
 			if (parser->failure->failed) {
 				failure_locate(parser->failure, "--%s", option->name);
+			} else if (option->type == &pid_type) {
+				add_input(parser->options, value);
 			}
 		}
 	}
@@ -76,13 +78,28 @@ static void read_arguments(struct parser *parser, int argc, char **argv)
 	free(long_options);
 }
 
+bool options_input_is_pid(const struct options *options, const char *input)
+{
+	for (size_t i = 0; i < options->pids.count; i++) {
+		if (options->pids.items[i] == input) {
+			return true;
+		}
+	}
+	return false;
+}
+
 static bool choose_command_and_format(struct options *options, struct failure *failure)
 {
 	struct words *inputs = &options->inputs;
-	const struct command *named = inputs->count ? command_find(inputs->items[0]) : NULL;
+	size_t first = 0;
+	while (first < inputs->count && options_input_is_pid(options, inputs->items[first])) {
+		first++;
+	}
+	const struct command *named = first < inputs->count ? command_find(inputs->items[first]) : NULL;
 	if (named) {
 		options->command = named;
-		memmove(inputs->items, inputs->items + 1, --inputs->count * sizeof *inputs->items);
+		memmove(inputs->items + first, inputs->items + first + 1,
+		        (--inputs->count - first) * sizeof *inputs->items);
 	}
 	options->format =
 	    command_choose_format(options->command, options->format_name, options->json, failure);
@@ -150,6 +167,9 @@ bool options_parse(struct options *options, int argc, char **argv, struct failur
 	*options = (struct options){ .command = DEFAULT_COMMAND,
 		                         .labels = json_object(),
 		                         .window.width_ns = MINUTE,
+		                         .listen = DEFAULT_LISTEN,
+		                         .silence_ns = HOUR,
+		                         .recent_ns = 30 * MINUTE,
 		                         .step_ns = UNKNOWN,
 		                         .min_duration_ns = UNKNOWN,
 		                         .threads = (size_t)value_min(

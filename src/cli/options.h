@@ -17,12 +17,17 @@ struct heap_sizes {
 	size_t count;
 };
 
+#define DEFAULT_LISTEN "127.0.0.1:9464"
+
 /* Each option's row in option_table.c names the member that it sets. */
 struct options {
 	const struct command *command;
 	const struct format *format; /* NULL if the command has none */
 	bool help, version, json, follow, details, list_metrics;
 	struct words inputs, grammars, baselines, requirements, budget_files;
+	struct words pids; /* each is among the inputs too, where it was given */
+	const char *listen;
+	int64_t silence_ns, recent_ns;
 	const char *format_name, *output, *junit;
 	enum shell shell; /* whose completions to print */
 	struct window window;
@@ -37,5 +42,7 @@ struct options {
 
 /* The options have to be freed even after a failure. */
 bool options_parse(struct options *options, int argc, char **argv, struct failure *failure);
+/* True if this very word of the inputs came with --pid. */
+bool options_input_is_pid(const struct options *options, const char *input);
 void options_free(struct options *options);
 #endif

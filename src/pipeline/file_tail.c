@@ -1,21 +1,21 @@
 #include "pipeline/file_tail.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "io/file_status.h"
 #include "io/rotation.h"
 #include "pipeline/file_order.h"
 
-void tail_open(struct tail *tail, const char *path, struct reader *reader)
+bool tail_open(struct tail *tail, const char *path, const char *stem)
 {
-	int64_t number = 0;
-	*tail = (struct tail){ .reader = reader,
-		                   .path = text_copy(span_of(path)),
-		                   .stem = rotation_stem(path, &number),
-		                   .descriptor = -1 };
+	*tail = (struct tail){ .path = text_copy(span_of(path)),
+		                   .stem = text_copy(span_of(stem)),
+		                   .descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK),
+		                   .is_live = rotation_is_live(path, stem) };
+	return tail->descriptor >= 0 && fstat(tail->descriptor, &tail->status) == 0;
 }
 
 void tail_close(struct tail *tail)
@@ -27,27 +27,22 @@ void tail_close(struct tail *tail)
 	free(tail->stem);
 }
 
-static int64_t modified(const struct stat *status)
+void tail_remember(struct tail *tail, const struct stat *status)
 {
-	return status->st_mtim.tv_sec * SECOND + status->st_mtim.tv_nsec;
-}
-
-static bool same_file(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+	tail->finished[tail->finished_count++ % TAIL_REMEMBERED] = *status;
 }
 
 /* Inode numbers are reused, so the size and the time have to match as well. */
-static bool was_read(const struct tail *tail, const struct stat *status)
+bool tail_has_read(const struct tail *tail, const struct stat *status)
 {
 	for (size_t i = 0; i < tail->finished_count && i < TAIL_REMEMBERED; i++) {
 		const struct stat *done = &tail->finished[i];
-		if (same_file(done, status) && done->st_size == status->st_size &&
-		    modified(done) == modified(status)) {
+		if (file_is_same(done, status) && done->st_size == status->st_size &&
+		    file_modified(done) == file_modified(status)) {
 			return true;
 		}
 	}
-	return tail->descriptor >= 0 && same_file(&tail->status, status);
+	return tail->descriptor >= 0 && file_is_same(&tail->status, status);
 }
 
 static bool has_mark(const struct tail *tail, int descriptor)
@@ -62,6 +57,9 @@ static bool read_some(struct tail *tail, int descriptor)
 {
 	size_t room = 0;
 	char *space = reader_space(tail->reader, &room);
+	if (tail->offset < tail->pause_at) {
+		room = (size_t)value_min((int64_t)room, tail->pause_at - tail->offset);
+	}
 	ssize_t got = pread(descriptor, space, room, tail->offset);
 	if (got < 0) {
 		return fail(tail->reader->failure, "%s", strerror(errno));
@@ -95,51 +93,69 @@ static void sibling_close(struct sibling *sibling)
 	free(sibling->path);
 }
 
+struct visit {
+	struct tail *tail;
+	bool (*keeps)(struct tail *, struct sibling *, void *);
+	void *context;
+};
+
+static void open_sibling(void *context, const char *path, int64_t number)
+{
+	const struct visit *visit = context;
+	if (rotation_is_compressed(path)) {
+		return;
+	}
+	struct sibling sibling = { text_copy(span_of(path)),
+		                       open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK),
+		                       .rank =
+		                           rotation_is_live(path, visit->tail->stem) ? INT64_MAX : number };
+	if (sibling.descriptor < 0 || fstat(sibling.descriptor, &sibling.status) != 0 ||
+	    !S_ISREG(sibling.status.st_mode) || !visit->keeps(visit->tail, &sibling, visit->context)) {
+		sibling_close(&sibling);
+	}
+}
+
 /* Opens each uncompressed file of the set in turn. `visit` returns true to keep it open. */
 static void visit_siblings(struct tail *tail,
                            bool (*visit)(struct tail *, struct sibling *, void *), void *context)
 {
-	const char *slash = strrchr(tail->stem, '/');
-	char *folder = text_copy(span_between(tail->stem, slash ? slash + 1 : tail->stem));
-	DIR *listing = opendir(*folder ? folder : ".");
-	for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
-		struct sibling sibling = { text_format("%s%s", folder, entry->d_name), -1 };
-		char *stem = rotation_stem(sibling.path, &sibling.rank);
-		if (text_same(stem, tail->stem) && !rotation_is_compressed(sibling.path)) {
-			sibling.descriptor = open(sibling.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-			sibling.rank = text_same(stem, sibling.path) || text_ends_with(sibling.path, ".current")
-			                   ? INT64_MAX
-			                   : sibling.rank;
-		}
-		bool kept = sibling.descriptor >= 0 && fstat(sibling.descriptor, &sibling.status) == 0 &&
-		            S_ISREG(sibling.status.st_mode) && visit(tail, &sibling, context);
-		if (!kept) {
-			sibling_close(&sibling);
-		}
-		free(stem);
-	}
-	if (listing) {
-		closedir(listing);
-	}
-	free(folder);
+	rotation_visit(tail->stem, open_sibling, &(struct visit){ tail, visit, context });
 }
 
 /* logrotate's copytruncate leaves the lines that we had not reached in a copy. */
 static bool finish_from_copy(struct tail *tail, struct sibling *sibling, void *context)
 {
 	(void)context;
-	if (!same_file(&sibling->status, &tail->status)) {
+	if (!file_is_same(&sibling->status, &tail->status)) {
 		while (read_some(tail, sibling->descriptor)) {
 		}
 	}
 	return false;
 }
 
+void tail_attach(struct tail *tail, struct reader *reader)
+{
+	tail->reader = reader;
+	reader_begin_file(reader, tail->path, rotation_family(tail->stem), UNKNOWN);
+}
+
 static void begin_file(struct tail *tail)
 {
-	tail->offset = 0;
+	tail->offset = tail->pause_at = 0;
 	tail->mark_length = 0;
-	reader_begin_file(tail->reader, tail->path, rotation_family(tail->stem), UNKNOWN);
+	tail_attach(tail, tail->reader);
+}
+
+static void leave_file(struct tail *tail)
+{
+	if (tail->descriptor >= 0) {
+		while (read_some(tail, tail->descriptor)) {
+		}
+		fstat(tail->descriptor, &tail->status);
+		tail_remember(tail, &tail->status);
+		close(tail->descriptor);
+		tail->descriptor = -1;
+	}
 }
 
 struct search {
@@ -147,22 +163,21 @@ struct search {
 	bool live_only;
 };
 
-/* The oldest file written since the open one; before the first file, the newest live one. */
+/* The oldest file written since the last one. */
 static bool keep_if_next(struct tail *tail, struct sibling *sibling, void *context)
 {
 	struct search *search = context;
 	struct sibling *best = &search->best;
-	bool first = tail->descriptor < 0;
 	bool live = sibling->rank == INT64_MAX;
-	if (was_read(tail, &sibling->status) || (search->live_only && !live) ||
-	    (!first && modified(&sibling->status) < modified(&tail->status) &&
+	if (tail_has_read(tail, &sibling->status) || (search->live_only && !live) ||
+	    (file_modified(&sibling->status) < file_modified(&tail->status) &&
 	     !text_same(sibling->path, tail->path))) {
 		return false;
 	}
 	if (best->path) {
-		int order = value_compare(modified(&sibling->status), modified(&best->status));
+		int order = value_compare(file_modified(&sibling->status), file_modified(&best->status));
 		order = order ? order : value_compare(sibling->rank, best->rank);
-		if (first ? order < 0 : order > 0) {
+		if (order > 0) {
 			return false;
 		}
 		sibling_close(best);
@@ -184,12 +199,7 @@ static bool move_on(struct tail *tail, bool live_only)
 		sibling_close(&search.best);
 		return false;
 	}
-	if (tail->descriptor >= 0) {
-		while (read_some(tail, tail->descriptor)) {
-		}
-		fstat(tail->descriptor, &tail->finished[tail->finished_count++ % TAIL_REMEMBERED]);
-		close(tail->descriptor);
-	}
+	leave_file(tail);
 	free(tail->path);
 	tail->path = search.best.path;
 	tail->descriptor = search.best.descriptor;
@@ -199,25 +209,28 @@ static bool move_on(struct tail *tail, bool live_only)
 	return true;
 }
 
-static bool open_first(struct tail *tail)
+bool tail_may_have_more(const struct tail *tail)
 {
-	tail->descriptor = open(tail->path, O_RDONLY | O_CLOEXEC);
-	if (tail->descriptor < 0) {
-		/* JDK 8 writes to "name.0.current" rather than to the name that it was given. */
-		return errno == ENOENT ? move_on(tail, true)
-		                       : fail(tail->reader->failure, "%s", strerror(errno));
+	struct stat status;
+	return tail->descriptor >= 0 &&
+	       (stat(tail->path, &status) != 0 || !file_is_same(&status, &tail->status) ||
+	        status.st_size != tail->offset ||
+	        file_modified(&status) != file_modified(&tail->status));
+}
+
+void tail_let_go_if_deleted(struct tail *tail)
+{
+	if (tail->descriptor >= 0 && !tail->status.st_nlink) {
+		leave_file(tail);
 	}
-	fstat(tail->descriptor, &tail->status);
-	tail->is_live = true;
-	begin_file(tail);
-	return true;
 }
 
 bool tail_poll(struct tail *tail)
 {
 	if (tail->descriptor < 0) {
-		return open_first(tail);
+		return move_on(tail, false);
 	}
+	fstat(tail->descriptor, &tail->status);
 	if (read_some(tail, tail->descriptor)) {
 		return true;
 	}
@@ -230,7 +243,7 @@ bool tail_poll(struct tail *tail)
 		return true;
 	}
 	struct stat status;
-	if (!tail->is_live || stat(tail->path, &status) != 0 || !same_file(&status, &tail->status)) {
+	if (!tail->is_live || stat(tail->path, &status) != 0 || !file_is_same(&status, &tail->status)) {
 		return move_on(tail, false);
 	}
 	/* A restarted JDK 8 leaves its old ".current" file in place. */

@@ -14,6 +14,10 @@ struct reading {
 	bool keeps_edges;    /* the runs are to be saved, and so may be joined to others later */
 	bool takes_reports;
 	bool is_survey; /* a first pass, to which saved reports' windows do not matter */
+	/* For following. */
+	const char *output;      /* our own, which is no input; may be NULL */
+	bool follows_whole_sets; /* a named file brings its rotated files with it */
+	bool stops_when_caught_up;
 	void (*note)(const char *message);
 	void (*progress)(int64_t done, int64_t total); /* the total may be unknown */
 };
@@ -32,15 +36,12 @@ struct loaded {
 /* Reads the inputs to their ends. `loaded` has to be freed even after a failure. */
 bool load_files(struct loaded *loaded, const struct input_files *inputs,
                 const struct reading *reading, struct failure *failure);
-/* Reads each path as `tail -F` would, from its start, until the reading is told to stop. */
-bool load_following(struct loaded *loaded, const char *const *paths, size_t count,
-                    const struct reading *reading, struct failure *failure);
 /* Joins copies of stretches that are still being read. False if they hold nothing to show yet. */
 bool load_so_far(struct loaded *loaded, const struct run_list *stretches,
                  const struct input_counts *counts, const struct reading *reading);
 void loaded_free(struct loaded *loaded);
 
-/* For the files of this folder. */
+/* For the files of this folder, and for following. */
 struct vocabulary *loaded_new_vocabulary(struct loaded *loaded);
 /* Joins the stretches into runs, and keeps those that lie in the window. */
 bool load_conclude(struct loaded *loaded, const struct reading *reading, struct failure *failure);

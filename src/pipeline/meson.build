@@ -2,7 +2,6 @@ library_sources += files(
   'chunks.c',
   'file_order.c',
   'file_tail.c',
-  'follow.c',
   'jvm_demux.c',
   'line_order.c',
   'load.c',

@@ -17,6 +17,7 @@ struct sink {
 	 * are not yet joined or settled. */
 	void (*tick)(void *context, const struct run_list *stretches,
 	             const struct input_counts *counts);
+	bool takes_every_event; /* `event` gets samples and notices too, which are not rows */
 };
 
 static inline bool sink_has_failed(const struct sink *sink)

@@ -321,7 +321,7 @@ static void keep(struct tracker *tracker, struct event *event)
 	if (is_in_step) {
 		timeline_add(&tracker->timeline, event);
 	}
-	if (sink->event && event_is_row(event)) {
+	if (sink->event && (event_is_row(event) || sink->takes_every_event)) {
 		sink->event(sink->context, run, event);
 	}
 }

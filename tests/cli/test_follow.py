@@ -1,4 +1,5 @@
 """Live input."""
+import gzip
 import json
 import os
 import pty
@@ -8,15 +9,11 @@ import subprocess
 import time
 
 from harness import GCSIFT, Case, g1_log, pause_line, wait_for
+from serving import append
 
 
 def lines(first, end):
     return "".join(pause_line(1 + i, i) for i in range(first, end))
-
-
-def append(path, text):
-    with open(path, "a") as file:
-        file.write(text)
 
 
 class Follow(Case):
@@ -91,6 +88,30 @@ class Follow(Case):
         self.follow("events", "--follow", log.parent)
         append(log, lines(6, 7))
         self.expect_ids(range(7))
+
+    def test_a_jvm_that_appears_in_a_folder_later(self):
+        self.write("logs/notes.txt", "no GC here\n")
+        self.follow("events", "--follow", self.scratch / "logs")
+        self.write("logs/a/gc.log", lines(0, 2))
+        self.expect_ids([0, 1])
+        self.write("logs/b/gc-77.log", lines(0, 1))
+        self.expect_ids([0, 1, 0])
+        self.assertEqual([row["run"] for row in self.rows_so_far()], [1, 1, 2])
+
+    def test_the_report_keeps_a_log_that_is_deleted_and_gains_its_successor(self):
+        log, out = self.write("logs/gc-100.log", g1_log([1, 2])), self.scratch / "logs/live.json"
+        process = self.follow("--follow", "--json", "-o", out, log.parent)
+        wait_for(out.exists)
+        log.unlink()
+        self.write("logs/gc-200.log", g1_log([3]))
+        wait_for(lambda: json.loads(out.read_text())["pauses"]["count"] == 3)
+        self.stop(process)
+        self.assertEqual(json.loads(out.read_text())["pauses"]["count"], 3)
+
+    def test_what_cannot_be_followed(self):
+        self.refused("No such file", "--follow", self.scratch / "no/gc.log")
+        self.refused("only a plain file", "--follow",
+                     self.write("gc.log.gz", gzip.compress(g1_log([1]))))
 
     def test_a_quiet_pipe_still_gives_its_last_event(self):
         process = self.follow("events", stdin=subprocess.PIPE, bufsize=0)

@@ -18,7 +18,7 @@ struct outputs {
 static void take_event(void *context, const struct run *run, const struct event *event)
 {
 	struct outputs *outputs = context;
-	event_rows_write(&outputs->events, run, event);
+	event_rows_write(&outputs->events, run, run->number, event);
 }
 
 static void take_step(void *context, const struct run *run, const struct step *step)

@@ -89,11 +89,12 @@ static struct name *thread_of(struct event_rows *table, struct span thread)
 	return names_intern(&table->threads, thread);
 }
 
-void event_rows_write(struct event_rows *table, const struct run *run, const struct event *event)
+void event_rows_write(struct event_rows *table, const struct run *run, int64_t number,
+                      const struct event *event)
 {
 	int64_t numbers[NUMBER_COUNT];
 	memcpy(numbers, event->value, ROW_FIELD_COUNT * sizeof *numbers);
-	numbers[N_RUN] = run->number;
+	numbers[N_RUN] = number;
 	numbers[N_LINE] = event->line;
 	struct name *const texts[TEXT_COUNT] = {
 		table->types[event->type],
@@ -142,7 +143,7 @@ void event_write_heading(FILE *out)
 	              out);
 }
 
-void event_write_text(const struct run *run, const struct event *event, FILE *out)
+void event_write_text(int64_t run_number, const struct event *event, FILE *out)
 {
 	const int64_t *value = event->value;
 	struct date_text start = { "-" };
@@ -153,7 +154,7 @@ void event_write_text(const struct run *run, const struct event *event, FILE *ou
 		         (int)(value[F_UPTIME] % SECOND / MILLISECOND));
 	}
 	write_columns(
-	    (const char *[]){ unit_format(UNIT_COUNT, (double)run->number).text, start.text,
+	    (const char *[]){ unit_format(UNIT_COUNT, (double)run_number).text, start.text,
 	                      event->type == EVENT_PAUSE ? kinds[event->meaning.kind].name
 	                                                 : event_type_names[event->type],
 	                      format_time(value[F_DURATION]).text,

@@ -13,10 +13,12 @@ struct event_rows {
 };
 
 void event_rows_open(struct event_rows *table, enum row_format format, FILE *out);
-void event_rows_write(struct event_rows *table, const struct run *run, const struct event *event);
+/* `number` is the run's in the output. */
+void event_rows_write(struct event_rows *table, const struct run *run, int64_t number,
+                      const struct event *event);
 void event_rows_close(struct event_rows *table, bool finished);
 
 /* Aligned columns for a terminal. */
 void event_write_heading(FILE *out);
-void event_write_text(const struct run *run, const struct event *event, FILE *out);
+void event_write_text(int64_t run_number, const struct event *event, FILE *out);
 #endif
