@@ -26,7 +26,8 @@ rm -rf clone tarball
 for prefix in from-clone from-tarball; do
 	"$prefix/bin/gcsift" --details jdk8-cms.log | cmp - jdk8-cms.txt
 	for file in man/man1/gcsift.1 man/man5/gcsift-grammar.5 gcsift/schemas/report.schema.json \
-		gcsift/dashboards/grafana.json bash-completion/completions/gcsift \
+		gcsift/dashboards/grafana.json gcsift/deploy/gcsift.service \
+		bash-completion/completions/gcsift \
 		zsh/site-functions/_gcsift fish/vendor_completions.d/gcsift.fish; do
 		ls "$prefix/share/$file" >/dev/null
 	done

@@ -2,7 +2,7 @@
 # one; scripts/test.sh always does.
 #   unit/   cmocka, against the library
 #   cli/    Python, against the program
-#   peers/  the same, with a browser or a Prometheus
+#   peers/  the same, with a browser, a Prometheus or a JVM
 cmocka = dependency('cmocka', required: get_option('tests'))
 if not cmocka.found()
   subdir_done()
