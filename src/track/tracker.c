@@ -293,8 +293,11 @@ static void learn_from(struct tracker *tracker, const struct event *event)
 	} else if (event_is_row(event)) {
 		log->traits |= TRAIT_COLLECTED;
 	}
+	log->traits |= event->type == EVENT_PAUSE ? TRAIT_PAUSES : 0;
+	if (event_hints(event, HINT(INSIDE_PAUSE))) {
+		return; /* a join may yet find the pause around it, which began earlier */
+	}
 	if (event->type == EVENT_PAUSE) {
-		log->traits |= TRAIT_PAUSES;
 		log->last_pause = value_max(log->last_pause, start);
 	}
 	if (event->type == EVENT_PAUSE || event_hints(event, HINT(CYCLE))) {

@@ -52,7 +52,10 @@ static void check_part(const char *name, const struct parsed *whole, struct span
 {
 	struct parsed *parsed = parse_span(part, 0);
 	for (size_t i = 0; i < parsed->count; i++) {
-		if (!has_duration(whole, parsed->events[i].value[F_DURATION])) {
+		/* The last pause may be one that the whole log counts as a part of another. */
+		bool is_part =
+		    i + 1 == parsed->count && event_hints(&parsed->events[i], HINT(INSIDE_PAUSE));
+		if (!is_part && !has_duration(whole, parsed->events[i].value[F_DURATION])) {
 			fail_msg("%s cut at byte %zu has a new duration", name, cut);
 		}
 	}

@@ -37,7 +37,7 @@ static void finish_dialects(struct assembler *assembler)
 	free(assembler->zgc);
 	assembler->zgc = NULL;
 	assembler->operation = assembler->stall_heading = NULL;
-	assembler->pauses_seen = 0;
+	assembler->pauses_seen = assembler->like_pauses = 0;
 	assembler->times_seen = false;
 }
 
@@ -76,7 +76,7 @@ void assembler_take(struct assembler *assembler, const struct line *line, const 
 		struct gc_ids before = tracker->ids;
 		unified_take(assembler, line, lexed);
 		matters = lexed->token_count > 1 || tracker->ids.highest != before.highest ||
-		          tracker->ids.recent != before.recent;
+		          tracker->ids.recent != before.recent || unified_is_damaged(assembler, lexed);
 	} else if (lexed->dialect == DIALECT_LEGACY) {
 		bool was_in_record = legacy_is_in_record(assembler);
 		legacy_take(assembler, line, lexed);
@@ -250,12 +250,38 @@ void assembler_release(struct assembler *assembler)
 	}
 }
 
+/* A cycle's pauses take turns, so one of them again and again is a selection, as by grep. Two
+ * generations' cycles may overlap, and so give the same pause twice. */
+static void notice_selection(struct assembler *assembler, const struct event *pause)
+{
+	const struct event *last = assembler->held;
+	const struct collector_info *collector = &collectors[collector_more_specific(
+	    pause->meaning.collector, assembler->tracker.run->settings.collector)];
+	/* G1 may repeat a remark within one cycle, and JDK 7 has one title for both of CMS's pauses. */
+	bool is_another = known(pause->value[F_GC_ID]) && !collector->is_concurrent
+	                      ? pause->value[F_GC_ID] > last->value[F_GC_ID]
+	                      : (pause->cause || collector->has_regions || collector->is_concurrent) &&
+	                            pause->value[F_AT] > last->value[F_AT];
+	bool is_same_step = assembler->like_pauses && collector->is_hotspot && is_another &&
+	                    pause->name == last->name && pause->cause == last->cause;
+	assembler->like_pauses = is_same_step ? assembler->like_pauses + 1 : 1;
+	if (assembler->like_pauses > 1 + collector->is_concurrent) {
+		assembler->like_pauses--;
+		tracker_lose(&assembler->tracker, 1);
+	}
+}
+
 void assembler_hold(struct assembler *assembler, struct event **pause, const struct line *line)
 {
 	struct event *event = *pause;
 	assembler_release(assembler);
 	note_wrapper(event, line);
 	event->meaning.kind = event->meaning.kind ? event->meaning.kind : KIND_CYCLE;
+	if (event->meaning.kind == KIND_CYCLE) {
+		notice_selection(assembler, event);
+	} else {
+		assembler->like_pauses = 0;
+	}
 	event->thread.length = 0;
 	*pause = assembler->held;
 	assembler->held = event;
@@ -272,6 +298,7 @@ void assembler_send(struct assembler *assembler, struct event *event, const stru
 		assembler_release(assembler);
 	}
 	note_wrapper(event, line);
+	assembler->like_pauses = event->type == EVENT_CONCURRENT ? 0 : assembler->like_pauses;
 	event->meaning.kind = KIND_NONE;
 	tracker_record(&assembler->tracker, event);
 }

@@ -6,6 +6,8 @@
 void unified_take(struct assembler *assembler, const struct line *line, const struct lexed *lexed);
 /* False for a line with other decorators than the JVM's, as an application's may have. */
 bool unified_is_the_jvms(const struct assembler *assembler, const struct lexed *lexed);
+/* True for a line of the JVM's that may have been a pause's before it was cut or marked up. */
+bool unified_is_damaged(const struct assembler *assembler, const struct lexed *lexed);
 enum order unified_order_of(const struct token *token);
 void unified_finish(struct assembler *assembler);
 /* True if the held pause may turn out to lie inside one that has not ended yet. */

@@ -150,6 +150,12 @@ static void end_pause(struct assembler *assembler, const struct token *token,
                       const struct place *place)
 {
 	struct record *record = find_record(assembler->unified, place->id);
+	/* The pauses of a cycle share an id, and a line that was cut short looks like a start. */
+	if (record && record->started && record->event->name != token_name(token) &&
+	    record->event->name) {
+		assembler_lost(assembler, record->event);
+		event_reset(record->event, EVENT_PAUSE);
+	}
 	struct event *pause = record ? record->event : assembler->spare;
 	if (record) {
 		record->event = assembler->spare;
@@ -278,6 +284,27 @@ bool unified_is_the_jvms(const struct assembler *assembler, const struct lexed *
 	        lexed->decorators == assembler->tracker.run->continuity.decorators);
 }
 
+bool unified_is_damaged(const struct assembler *assembler, const struct lexed *lexed)
+{
+	if (!lexed->is_cut && !lexed->has_no_message) {
+		return false;
+	}
+	int64_t usual = assembler->tracker.run->continuity.decorators;
+	bool has_no_others = known(usual) && !(lexed->decorators & ~usual);
+	return lexed->has_id || (has_no_others && (lexed->is_cut || lexed->decorators != usual));
+}
+
+static void take_damaged(struct assembler *assembler, const struct line *line,
+                         const struct lexed *lexed)
+{
+	struct record *record =
+	    find_record(assembler->unified, token_value(lexed->tokens, line, F_GC_ID));
+	assembler_unread(assembler, line, true);
+	if (record && !line->torn) {
+		remove_record(assembler->unified, record);
+	}
+}
+
 void unified_take(struct assembler *assembler, const struct line *line, const struct lexed *lexed)
 {
 	if (!assembler->unified) {
@@ -290,6 +317,9 @@ void unified_take(struct assembler *assembler, const struct line *line, const st
 	    (lexed->decorators == run->continuity.decorators || run_has(run, TRAIT_COLLECTED) ||
 	     !run_has(run, TRAIT_JVM_START))) {
 		assembler_see_banner(assembler, TRAIT_UNIFIED);
+	}
+	if (unified_is_damaged(assembler, lexed)) {
+		take_damaged(assembler, line, lexed);
 	}
 	if (!unified_is_the_jvms(assembler, lexed)) {
 		return;
@@ -311,10 +341,10 @@ void unified_finish(struct assembler *assembler)
 	if (!unified) {
 		return;
 	}
-	/* The held pause is only a part of one whose own line never came. */
+	/* The held pause is a part of one whose own line never came. It counts for that much. */
 	bool cut_short = unified_may_nest(assembler);
 	if (cut_short) {
-		assembler->holding = false;
+		assembler->held->meaning.hints |= HINT(INSIDE_PAUSE);
 		assembler_unfinished(assembler, assembler->held);
 	}
 	bool unfinished = cut_short;

@@ -88,21 +88,32 @@ static bool has_same_names(const struct lexed *lexed, const char *line)
 	return true;
 }
 
-/* What editors, web pages and East Asian keyboards make of the JVM's ASCII. None grows. */
+/* What editors, web pages, markup and East Asian keyboards make of the JVM's ASCII. None grows. */
 static const struct {
 	const char *typed, *meant;
 } look_alikes[] = {
-	{ "\t", " " },      { "\u00a0", " " },  { "\u202f", " " }, { "\u3000", " " }, { "\ufeff", "" },
-	{ "\uff0c", ", " }, { "\uff1a", ": " }, { "\uff08", "(" }, { "\uff09", ")" }, { "\uff3b", "[" },
-	{ "\uff3d", "]" },  { "\u2192", "->" }, { "\uff0d", "-" }, { "\u2013", "-" }, { "\uff1e", ">" },
-	{ "\u201c", "\"" }, { "\u201d", "\"" },
+	{ "\t", " " },      { "\u00a0", " " },  { "\u202f", " " },  { "\u3000", " " },
+	{ "\ufeff", "" },   { "\uff0c", ", " }, { "\uff1a", ": " }, { "\uff08", "(" },
+	{ "\uff09", ")" },  { "\uff3b", "[" },  { "\uff3d", "]" },  { "\u2192", "->" },
+	{ "\uff0d", "-" },  { "\u2013", "-" },  { "\uff1e", ">" },  { "\u201c", "\"" },
+	{ "\u201d", "\"" }, { "*", "" },        { "`", "" },        { "\\[", "[" },
+	{ "\\]", "]" },     { "&gt;", ">" },    { "&quot;", "\"" }, { "&nbsp;", " " },
+	{ "<b>", "" },      { "</b>", "" },     { "<strong>", "" }, { "</strong>", "" },
+	{ "<em>", "" },     { "</em>", "" },    { "<code>", "" },   { "</code>", "" },
+	{ "<br>", "" },
 };
+
+static bool may_begin_look_alike(char c)
+{
+	return ((signed char)c <= '\t') | (c == '*') | (c == '`') | (c == '\\') | (c == '&') |
+	       (c == '<');
+}
 
 static bool is_plain(const struct line *line)
 {
 	bool odd = false;
 	for (size_t i = 0; i < line->length; i++) {
-		odd |= (signed char)line->text[i] <= '\t';
+		odd |= may_begin_look_alike(line->text[i]);
 	}
 	return !odd;
 }
@@ -113,9 +124,12 @@ static bool tidy(struct lexer *lexer, struct line *line)
 	const char *end = line->text + line->length;
 	struct buffer tidied = { 0 };
 	const char *copied = line->text;
+	int parentheses = 0;
 	for (const char *at = line->text; at < end; at++) {
-		for (size_t i = 0; (signed char)*at <= '\t' && at >= copied && i < COUNT_OF(look_alikes);
-		     i++) {
+		/* A cause or a thread's name may hold what looks like markup. */
+		parentheses += (*at == '(') - (*at == ')' && parentheses);
+		bool is_candidate = may_begin_look_alike(*at) && (!parentheses || (signed char)*at <= '\t');
+		for (size_t i = 0; is_candidate && at >= copied && i < COUNT_OF(look_alikes); i++) {
 			const char *next = skip_word(at, end, look_alikes[i].typed);
 			if (next) {
 				buffer_add(&tidied, span_between(copied, at));

@@ -1,7 +1,12 @@
 /* A unified line: decorators in brackets, perhaps "GC(n)", and a message for the rules. */
 #include "parse/lex/scan.h"
 
-enum { LONGEST_DECORATOR = 260, MOST_DECORATORS = 16, EPOCH_MS_DIGITS = 13 };
+enum {
+	LONGEST_DECORATOR = 260,
+	MOST_DECORATORS = 16,
+	EPOCH_MS_DIGITS = 13,
+	LONGEST_CUT_DECORATOR = 32
+};
 enum { HAS_CLOCK = HAS_DATE | HAS_UPTIME | HAS_TICKS };
 
 struct decorators {
@@ -10,7 +15,7 @@ struct decorators {
 	struct number_site time, uptime, ticks;
 	struct number numbers[2];
 	size_t number_count;
-	struct span host;
+	struct span host, last;
 	struct number id;
 	const char *message;
 };
@@ -95,6 +100,18 @@ static const char *read_id(struct decorators *found, const char *at, const char 
 	return skip_spaces(close + 1, end);
 }
 
+/* Decorators have a fixed order, so a clock out of turn begins the line that a cut one ran into. */
+static bool begins_another_line(const struct decorators *found, struct span field)
+{
+	const char *end = field.text + field.length;
+	struct number number = number_scan(field.text, end);
+	bool is_uptime = number.point < number.end && span_equal(number.unit, span_of("s"));
+	bool is_first_clock = is_uptime || date_scan(field.text, end).length;
+	return found->present & HAS_LEVEL
+	           ? number.end > number.start
+	           : found->present & HAS_UPTIME && is_first_clock && field.text[-2] == ']';
+}
+
 static struct decorators read_decorators(const struct scan *scan, const char *at)
 {
 	struct decorators found = { 0 };
@@ -108,6 +125,10 @@ static struct decorators read_decorators(const struct scan *scan, const char *at
 		while (field.length && field.text[field.length - 1] == ' ') {
 			field.length--;
 		}
+		if (found.present & HAS_CLOCK && begins_another_line(&found, field)) {
+			break;
+		}
+		found.last = field;
 		/* People who retype a line often put spaces between the brackets. */
 		at = skip_spaces(close + 1, scan->end);
 		read_decorator(scan, &found, field, at == scan->end || *at != '[');
@@ -118,10 +139,11 @@ static struct decorators read_decorators(const struct scan *scan, const char *at
 
 /* The next place where a line of the JVM's seems to begin: it writes whole lines, but the
  * application, or a JVM that died, may have left its own unfinished. */
-static const char *find_later_record(const struct scan *scan, const char *at)
+static const char *find_later_record(const struct scan *scan, const char *from)
 {
-	for (; at < scan->end && (at = memchr(at, '[', (size_t)(scan->end - at))); at++) {
-		if (at[-1] != ']' && is_digit(at[1])) {
+	for (const char *at = from; at < scan->end && (at = memchr(at, '[', (size_t)(scan->end - at)));
+	     at++) {
+		if ((at[-1] != ']' || at == from) && is_digit(at[1])) {
 			struct decorators found = read_decorators(scan, at);
 			if (found.present & HAS_CLOCK && (found.id.start || found.present & HAS_LEVEL)) {
 				return at;
@@ -173,6 +195,46 @@ static void match_message(struct scan *scan, const struct decorators *found)
 	}
 }
 
+/* True if the message is "Pause" in part or behind stray marks, or is cut off before that word. */
+static bool may_have_been_pause(const struct scan *scan, const struct decorators *found)
+{
+	const char *at = found->message;
+	const char *end = scan->end;
+	while (end > at && end[-1] == ' ') {
+		end--;
+	}
+	struct span rest = span_between(at, end);
+	if (!scan->lexed.has_id) {
+		bool within_id =
+		    rest.length && is_letter(*at) &&
+		    (rest.length > 3 ? skip_word(at, end, "GC(") && skip_digits(at + 3, end) == end
+		                     : memcmp(at, "GC(", rest.length) == 0);
+		bool within_decorator = rest.length && *at == '[' && !memchr(at, ']', rest.length) &&
+		                        !memchr(at, '(', rest.length) &&
+		                        rest.length < LONGEST_CUT_DECORATOR;
+		if (!(found->present & HAS_CLOCK) || within_id || within_decorator) {
+			return found->present & HAS_CLOCK;
+		}
+	}
+	/* Other tags have blank lines of their own. */
+	if (!rest.length) {
+		return found->present & HAS_WORD && !span_equal(found->last, found->host)
+		           ? span_equal(found->last, span_of("gc")) ||
+		                 span_equal(found->last, span_of("gc,phases"))
+		           : scan->lexed.has_id;
+	}
+	if (strchr("yYO", *at) && (rest.length == 1 || at[1] == ':')) {
+		at = rest.length > 2 ? at + 2 : end; /* ZGC's generation */
+	}
+	while (at < end && !is_letter(*at) && !is_digit(*at)) {
+		const char *tag_end = *at == '<' ? memchr(at, '>', (size_t)(end - at)) : NULL;
+		at = (tag_end ? tag_end : at) + 1;
+	}
+	size_t length = (size_t)(end - at);
+	return scan->lexed.has_id && (length || is_letter(*rest.text)) &&
+	       memcmp(at, "Pause ", length < strlen("Pause ") ? length : strlen("Pause ")) == 0;
+}
+
 static bool scan_from(struct scan *scan, const struct decorators *found)
 {
 	scan_begin(scan, DIALECT_UNIFIED);
@@ -184,10 +246,15 @@ static bool scan_from(struct scan *scan, const struct decorators *found)
 	    token->rule->dialects & 1U << DIALECT_LEGACY) {
 		return false; /* it may stand inside a legacy record */
 	}
+	scan->lexed.is_cut =
+	    scan->lexed.token_count == 1 && !found->verbose && may_have_been_pause(scan, found);
+	scan->lexed.has_no_message =
+	    found->present & HAS_CLOCK && !scan->lexed.has_id && found->message >= scan->end;
 	if (!matched && found->present & HAS_DATE && found->present & (HAS_UPTIME | HAS_TICKS)) {
 		scan->tokens[0].number_count--; /* reading the date would add nothing */
 	}
-	return matched || scan->lexed.has_id || found->present & HAS_LEVEL;
+	return matched || scan->lexed.has_id || scan->lexed.is_cut || scan->lexed.has_no_message ||
+	       found->present & HAS_LEVEL;
 }
 
 bool scan_unified(struct scan *scan)

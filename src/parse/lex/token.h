@@ -38,7 +38,9 @@ struct lexed {
 	bool has_rule;   /* a rule matched: this is not just any text with numbers in it */
 	bool names_jvm;  /* it has a host, pid or tid decorator */
 	bool names_vary; /* some text has digits */
-	uint16_t rest;   /* if not 0, another record begins at this offset */
+	bool is_cut;     /* no rule reads it, but it may be what is left of a pause's line */
+	bool has_no_message;
+	uint16_t rest; /* if not 0, another record begins at this offset */
 	uint16_t token_count, number_count, value_count;
 	struct token *tokens;
 	const struct number_site *numbers; /* those of all the tokens */
