@@ -104,6 +104,19 @@ struct date date_read(const char *at, struct date_layout layout, struct date_mem
 	return date;
 }
 
+bool date_parse(const char *text, struct date *date)
+{
+	struct date_layout layout = date_scan(text, text + strlen(text));
+	if (!layout.length || text[layout.length]) {
+		return false;
+	}
+	*date = date_read(text, layout, &(struct date_memo){ 0 });
+	bool has_offset = layout.zone_offset && text[layout.zone_offset] != 'Z';
+	return known(date->utc_ns) && (!layout.has_seconds || two_digits(text + 17) < 60) &&
+	       (!has_offset ||
+	        (two_digits(text + layout.length - 2) < 60 && value_near(date->zone_ns, 0, 18 * HOUR)));
+}
+
 void date_write(char *out, int64_t utc_ns, struct date_memo *memo)
 {
 	uint64_t into_minute = (uint64_t)utc_ns - (uint64_t)memo->minute_ns;
@@ -134,6 +147,13 @@ struct date_text date_iso(int64_t utc_ns)
 	struct date_text date = { "" };
 	struct date_memo memo = { 0 };
 	date_write(date.text, utc_ns, &memo);
+	return date;
+}
+
+struct date_text date_iso_in(int64_t utc_ns, int64_t zone_ns)
+{
+	struct date_text date = date_iso(utc_ns);
+	date.text[DATE_LENGTH - !known(zone_ns)] = '\0';
 	return date;
 }
 

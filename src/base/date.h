@@ -27,6 +27,9 @@ struct date_memo {
 struct date_layout date_scan(const char *at, const char *end);
 struct date date_read(const char *at, struct date_layout layout, struct date_memo *memo);
 
+/* For a date that a person typed: false unless it is all of the text, and exists. */
+bool date_parse(const char *text, struct date *date);
+
 enum { DATE_LENGTH = 24 };
 /* Writes 2026-05-01T10:00:02.994Z, without a NUL. */
 void date_write(char *out, int64_t utc_ns, struct date_memo *memo);
@@ -35,6 +38,8 @@ struct date_text {
 	char text[48];
 };
 struct date_text date_iso(int64_t utc_ns);
+/* The same, but without the Z if the zone is unknown: such a date is not in UTC. */
+struct date_text date_iso_in(int64_t utc_ns, int64_t zone_ns);
 /* "2026-05-01 12:00:02.994 +0200": the time in the log's zone, which may be unknown. */
 struct date_text date_local(int64_t utc_ns, int64_t zone_ns);
 

@@ -6,4 +6,5 @@ library_sources += files(
   'memory.c',
   'text.c',
   'units.c',
+  'zone.c',
 )

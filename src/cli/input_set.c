@@ -35,10 +35,14 @@ static bool keep_apart(struct input_set *set, const char *output)
 	if (!output || stat(output, &target) != 0 || !S_ISREG(target.st_mode)) {
 		return true;
 	}
-	for (size_t i = 0; i < set->paths.count; i++) {
-		if (is_same_file(set->paths.items[i], &target)) {
-			return fail(set->invocation->failure, "%s is an input, and will not be overwritten",
-			            output);
+	const struct options *options = set->invocation->options;
+	const struct words read[] = { set->paths, options->budget_files, options->grammars };
+	for (size_t list = 0; list < COUNT_OF(read); list++) {
+		for (size_t i = 0; i < read[list].count; i++) {
+			if (is_same_file(read[list].items[i], &target)) {
+				return fail(set->invocation->failure, "%s is an input, and will not be overwritten",
+				            output);
+			}
 		}
 	}
 	if (is_gc_log(set, output)) {
@@ -83,6 +87,7 @@ static bool survey(struct input_set *set)
 		                       .threads = set->reading.threads,
 		                       .takes_reports = set->reading.takes_reports,
 		                       .is_survey = true,
+		                       .recording.window.zone = set->reading.recording.window.zone,
 		                       .progress = set->reading.progress };
 	struct failure *failure = set->invocation->failure;
 	struct window *window = &set->reading.recording.window;

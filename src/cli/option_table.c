@@ -13,6 +13,8 @@ const struct option_spec option_specs[] = {
 	{ "width", "DURATION", READS_LOGS, "the width for --around", "60s by default",
 	  AS_PERIOD(window.width_ns) },
 	{ "skip", "DURATION", READS_LOGS, "leave out each run's warm-up", AS_DURATION(window.skip_ns) },
+	{ "zone", "ZONE", READS_LOGS | IN(SERVE), "the zone of dates that name none",
+	  "UTC, +0200, Europe/Berlin or local", AS_ZONE(window.zone) },
 	{ "pid", "PID", READS_LOGS | IN(SERVE), "a running JVM's GC log, as an input", AS_PID(pids) },
 	{ "label", "KEY=VALUE", READS_LOGS | IN(SERVE), "add to reports, rows and series",
 	  AS_LABELS(labels) },

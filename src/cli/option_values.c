@@ -50,6 +50,14 @@ static void read_time(const char *text, void *member, struct failure *failure)
 	}
 }
 
+static void read_zone(const char *text, void *member, struct failure *failure)
+{
+	if (!zone_parse(text, member)) {
+		fail(failure, "\"%s\" is not a zone known here; write UTC, +0200, Europe/Berlin or local",
+		     text);
+	}
+}
+
 static void read_duration(const char *text, void *member, struct failure *failure)
 {
 	double value = 0;
@@ -159,6 +167,7 @@ const struct value_type paths_type = { read_another_word, release_words, OFFER_F
 const struct value_type budgets_type = { read_another_word, release_words, OFFER_METRICS,
 	                                     .accumulates = true };
 const struct value_type time_type = { read_time };
+const struct value_type zone_type = { read_zone };
 const struct value_type duration_type = { read_duration };
 const struct value_type period_type = { read_period };
 const struct value_type labels_type = { read_label, release_labels, .accumulates = true };

@@ -27,7 +27,8 @@ struct value_type {
 
 extern const struct value_type flag_type, format_type, path_type, paths_type, budgets_type,
     time_type, duration_type, period_type, labels_type, threads_type, event_types_type,
-    severity_type, tolerance_type, floor_type, shell_type, heaps_type, word_type, pid_type;
+    severity_type, tolerance_type, floor_type, shell_type, heaps_type, word_type, pid_type,
+    zone_type;
 
 /* For a row of the option table: its type, and the member of struct options that takes the value.
  * A member of the wrong C type does not compile. */
@@ -44,6 +45,7 @@ extern const struct value_type flag_type, format_type, path_type, paths_type, bu
 #define AS_PATHS(member) STORED(paths_type, struct words, member)
 #define AS_BUDGETS(member) STORED(budgets_type, struct words, member)
 #define AS_TIME(member) STORED(time_type, struct bound, member)
+#define AS_ZONE(member) STORED(zone_type, struct zone, member)
 #define AS_DURATION(member) STORED(duration_type, int64_t, member)
 /* A duration of at least a millisecond. */
 #define AS_PERIOD(member) STORED(period_type, int64_t, member)

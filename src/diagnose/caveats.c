@@ -103,8 +103,8 @@ struct caveats caveats_of(const struct run *total)
 	}
 	add_note(&caveats, run_has(total, TRAIT_WRAPPER_TIME),
 	         "The JVM logged no dates; these are the wrapper's (container runtime, syslog or CI).");
-	add_note(&caveats, known(total->totals.begin_time) && !known(total->continuity.first_zone),
-	         "The log's dates have no time zone, and are read as UTC.");
+	add_note(&caveats, run_lacks_zone(total) || run_has(total, TRAIT_SOME_LACK_ZONE),
+	         "The log's dates have no time zone, and are given without one; --zone supplies it.");
 	add_note(&caveats, known(total->totals.span) && total->totals.unmeasured_pauses > 0,
 	         "Runs without a clock are left out of the duration and the throughput.");
 	add_note(&caveats,

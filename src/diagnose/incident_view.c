@@ -73,10 +73,7 @@ static bool covers_centre(const struct summary *summary)
 		return false;
 	}
 	for (size_t i = 0; i < summary->count; i++) {
-		const struct run *run = summary->runs[i].run;
-		int64_t at = window_interval(&(struct window){ .since = centre }, run).from;
-		if (value_minus(run->totals.begin, at) <= SECOND &&
-		    value_minus(at, run->totals.end) <= SECOND) {
+		if (bound_is_covered(&centre, summary->runs[i].run)) {
 			return true;
 		}
 	}

@@ -224,6 +224,10 @@ void figures_compute(const struct run *run, struct figures *figures)
 		.gaps = value_or(totals->gaps, 0),
 		.is_complete = run_is_complete(run),
 	};
+	/* Dates with a zone and dates without one cannot be put in order. */
+	if (run_has(run, TRAIT_SOME_LACK_ZONE) && known(figures->period.zone)) {
+		figures->period.begin_time = figures->period.end_time = UNKNOWN;
+	}
 	double *figure = figures->value;
 	struct histogram all = totals_all_pauses(totals);
 	compute_from_table(run, &all, true, figure);

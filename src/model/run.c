@@ -168,7 +168,8 @@ struct run *run_total(struct run *const *runs, size_t count)
 		struct continuity continuity = run->continuity;
 		continuity.traits &= ~TRAIT_UNNAMED_SAFEPOINTS;
 		continuity.traits |= (run_has_collected(run) ? TRAIT_COLLECTED : 0) |
-		                     (run_shows_pauses(run) ? 0 : TRAIT_PAUSES_HIDDEN);
+		                     (run_shows_pauses(run) ? 0 : TRAIT_PAUSES_HIDDEN) |
+		                     (run_lacks_zone(run) ? TRAIT_SOME_LACK_ZONE : 0);
 		members_merge(&total->continuity, &continuity, continuity_members);
 		settings_add_jvm(&total->settings, &run->settings, i == 0);
 		totals_add_run(&total->totals, &run->totals, run_shows_pauses(run));

@@ -71,6 +71,12 @@ static inline bool run_has(const struct run *run, int64_t any_traits)
 	return continuity_has(&run->continuity, any_traits);
 }
 
+/* True if the run has dates, but they are in a zone that is not known. */
+static inline bool run_lacks_zone(const struct run *run)
+{
+	return known(run->continuity.last_origin) && !known(run->continuity.last_zone);
+}
+
 static inline const struct collector_info *run_collector(const struct run *run)
 {
 	return &collectors[run->settings.collector];

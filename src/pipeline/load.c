@@ -193,13 +193,17 @@ bool load_conclude(struct loaded *loaded, const struct reading *reading, struct 
 		return false;
 	}
 	/* Saved reports alone bring their own window. */
-	const struct window saved_window = window_from_json(loaded->window);
+	struct window saved_window = window_from_json(loaded->window);
+	saved_window.zone = window->zone;
 	struct seam seam = { reading->grammar, &loaded_new_vocabulary(loaded)->titles,
 		                 window_is_open(window) ? &saved_window : window, &loaded->counts };
 	size_t copies = join_stretches(list, seam_mender(&seam));
 	seam_free(&seam);
 	if (copies) {
 		reading_note(reading, "%zu saved runs were given twice, and count once", copies);
+	}
+	if (!window_is_unambiguous(window, list, failure)) {
+		return false;
 	}
 	size_t covered = 0;
 	size_t unplaced = 0;

@@ -95,8 +95,8 @@ static void add_figures(json_t *object, const struct analysed_run *analysed)
 	const struct run *run = analysed->run;
 	const struct figures *figures = &analysed->figures;
 	json_object_set_new(object, "collector", saved_text(figures->collector->name));
-	saved_set(object, "start_time", UNIT_DATE, figures->period.begin_time);
-	saved_set(object, "end_time", UNIT_DATE, figures->period.end_time);
+	saved_set_date(object, "start_time", figures->period.begin_time, figures->period.zone);
+	saved_set_date(object, "end_time", figures->period.end_time, figures->period.zone);
 	add_metrics(object, figures);
 	set_at(object, "allocation.quality", "",
 	       quality_of(figures->value[METRIC_ALLOCATED], figures->allocation_quality));

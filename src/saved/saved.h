@@ -14,6 +14,7 @@ json_t *saved_number(enum unit unit, double value);
 /* Sets `name` plus the unit's suffix. */
 void saved_set(json_t *object, const char *name, enum unit unit, int64_t value);
 json_t *saved_text(const char *text);
+void saved_set_date(json_t *object, const char *key, int64_t utc_ns, int64_t zone_ns);
 json_t *saved_snapshot(const struct event_snapshot *snapshot);
 json_t *saved_input_counts(const struct input_counts *counts);
 /* Adds the tables by name and the lists of worst events. */

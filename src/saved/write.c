@@ -25,9 +25,13 @@ void saved_set(json_t *object, const char *name, enum unit unit, int64_t value)
 {
 	char key[64];
 	snprintf(key, sizeof key, "%s%s", name, unit_suffix(unit));
-	json_object_set_new(object, key,
-	                    unit == UNIT_DATE && known(value) ? json_string(date_iso(value).text)
-	                                                      : saved_number(unit, real_of(value)));
+	json_object_set_new(object, key, saved_number(unit, real_of(value)));
+}
+
+void saved_set_date(json_t *object, const char *key, int64_t utc_ns, int64_t zone_ns)
+{
+	json_object_set_new(
+	    object, key, known(utc_ns) ? json_string(date_iso_in(utc_ns, zone_ns).text) : json_null());
 }
 
 json_t *saved_snapshot(const struct event_snapshot *snapshot)
@@ -37,7 +41,10 @@ json_t *saved_snapshot(const struct event_snapshot *snapshot)
 	              snapshot->name, "cause", snapshot->cause, "thread", snapshot->thread, "file",
 	              snapshot->file, "line", (json_int_t)snapshot->line);
 	for (enum snapshot_value i = 0; i < SNAPSHOT_VALUES; i++) {
-		if (known(snapshot->value[i])) {
+		if (i == SNAP_TIME && known(snapshot->value[i])) {
+			saved_set_date(object, saved_snapshot_key(i), snapshot->value[i],
+			               snapshot->value[SNAP_ZONE]);
+		} else if (known(snapshot->value[i])) {
 			saved_set(object, saved_snapshot_key(i), fields[snapshot_fields[i]].unit,
 			          snapshot->value[i]);
 		}

@@ -44,4 +44,13 @@ static inline int64_t clock_instant(const struct continuity *log, const struct s
 	           ? own
 	           : value_minus(stamp->wall_ns, log->last_origin);
 }
+
+/* True if the wall clock has been set, or the machine has slept, since the last stamp. */
+static inline bool clock_has_jumped(const struct continuity *log, const struct stamp *stamp)
+{
+	return known(stamp->wall_ns) && known(log->last_origin) &&
+	       (stamp->zone_ns != log->last_zone ||
+	        !value_near(value_minus(stamp->wall_ns, clock_instant(log, stamp)), log->last_origin,
+	                    SECOND));
+}
 #endif

@@ -329,9 +329,26 @@ static void keep(struct tracker *tracker, struct event *event)
 	}
 }
 
+struct date tracker_place_date(const struct tracker *tracker, int64_t local_ns)
+{
+	const struct continuity *log = &tracker->run->continuity;
+	struct zone zone = tracker->ledger->recording->window.zone;
+	/* The edges of a saved report are read again in the zone that it was made with. */
+	if (!zone.kind && known(log->last_zone)) {
+		zone = (struct zone){ ZONE_FIXED, log->last_zone };
+	}
+	return zone.kind ? zone_place(&zone, local_ns, value_plus(log->end, log->last_origin))
+	                 : (struct date){ local_ns, UNKNOWN };
+}
+
 void tracker_record(struct tracker *tracker, struct event *event)
 {
 	struct run *run = tracker->run;
+	if (known(event->value[F_WRAPPER_TIME]) && !known(event->value[F_ZONE])) {
+		struct date date = tracker_place_date(tracker, event->value[F_WRAPPER_TIME]);
+		event->value[F_WRAPPER_TIME] = date.utc_ns;
+		event->value[F_ZONE] = date.zone_ns;
+	}
 	clock_place(&tracker->clock, &run->continuity, event);
 	learn_from(tracker, event);
 	/* An application's own log can hold a warning, but that does not make it a GC log. */
@@ -347,6 +364,10 @@ void tracker_record(struct tracker *tracker, struct event *event)
 	symptoms_mark(&tracker->symptoms, &run->settings, event);
 	charge_event(event, &run->settings);
 	edge_keeper_see(&tracker->keeper, run, event);
+	if (tracker->coverage.window &&
+	    !window_has_zone_for(tracker->coverage.window, run, tracker->ledger->failure)) {
+		return;
+	}
 	coverage_admit(&tracker->coverage, run, event);
 	if (!event->is_outside_window) {
 		keep(tracker, event);

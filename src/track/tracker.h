@@ -88,6 +88,8 @@ void tracker_see_file_opened(struct tracker *tracker, int64_t time, int64_t numb
 void tracker_lose(struct tracker *tracker, int64_t records);
 void tracker_note_unread(struct tracker *tracker, const struct name *file, int64_t line,
                          struct span text);
+/* A date that names no zone, in the one that the user gave; or else as it is. */
+struct date tracker_place_date(const struct tracker *tracker, int64_t local_ns);
 /* Records a finished event. It is completed in place. */
 void tracker_record(struct tracker *tracker, struct event *event);
 

@@ -5,17 +5,6 @@
 #include "base/date.h"
 #include "base/memory.h"
 
-static bool parse_date(const char *text, struct date *date)
-{
-	struct date_memo memo = { 0 };
-	struct date_layout layout = date_scan(text, text + strlen(text));
-	if (!layout.length || text[layout.length]) {
-		return false;
-	}
-	*date = date_read(text, layout, &memo);
-	return known(date->utc_ns);
-}
-
 /* Tries `text` between two fillers, which complete it to a date and time. */
 static bool parse_completed(const char *before, const char *text, const char *after,
                             struct date *date)
@@ -26,7 +15,7 @@ static bool parse_completed(const char *before, const char *text, const char *af
 	if (space && (space[1] == '+' || space[1] == '-')) {
 		memmove(space, space + 1, strlen(space));
 	}
-	bool parsed = parse_date(completed, date);
+	bool parsed = date_parse(completed, date);
 	free(completed);
 	return parsed;
 }
@@ -108,13 +97,16 @@ static bool settle_bound(struct bound *bound, const struct run_list *survey,
 		              log->last_zone);
 	}
 	if (passages.count > 1) {
-		return fail(failure, "the log passes %s more than once, as at %s and %s; give the date too",
-		            bound->text,
-		            date_local(passages.found[0].utc_ns, passages.found[0].zone_ns).text,
-		            date_local(passages.found[1].utc_ns, passages.found[1].zone_ns).text);
+		return fail(
+		    failure, "the log passes %s more than once, as at %s and %s; give the %s too",
+		    bound->text, date_local(passages.found[0].utc_ns, passages.found[0].zone_ns).text,
+		    date_local(passages.found[1].utc_ns, passages.found[1].zone_ns).text,
+		    value_near(passages.found[0].utc_ns, passages.found[1].utc_ns, DAY / 2) ? "offset"
+		                                                                            : "date");
 	}
-	bound->kind = BOUND_UTC;
-	bound->ns = passages.count ? passages.found[0].utc_ns : passages.nearest.utc_ns;
+	struct date found = passages.count ? passages.found[0] : passages.nearest;
+	bound->kind = known(found.zone_ns) || known(bound->zone_ns) ? BOUND_UTC : BOUND_LOCAL;
+	bound->ns = found.utc_ns;
 	return true;
 }
 
@@ -170,12 +162,88 @@ struct interval window_interval(const struct window *window, const struct run *r
 	                                      : (struct interval){ INT64_MAX, INT64_MAX };
 }
 
+bool window_has_zone_for(const struct window *window, const struct run *run,
+                         struct failure *failure)
+{
+	const struct bound *bounds[] = { &window->since, &window->until, &window->around };
+	for (size_t i = 0; i < COUNT_OF(bounds) && run_lacks_zone(run); i++) {
+		if (bounds[i]->kind == BOUND_UTC) {
+			return fail(
+			    failure,
+			    "the log's dates have no time zone, so %s cannot be placed in it; add --zone "
+			    "with the JVM's, as in --zone Europe/Berlin, UTC or local",
+			    bounds[i]->text);
+		}
+	}
+	return true;
+}
+
+/* `before` and `after` are the zones on each side of the change. */
+static bool is_plain_at(const struct bound *bound, struct interval change, int64_t before,
+                        int64_t after, struct failure *failure)
+{
+	if (bound->kind != BOUND_LOCAL || !known(before) || !known(after) || !known(change.from) ||
+	    !known(change.to)) {
+		return true;
+	}
+	bool is_before = bound->ns - before < change.from;
+	bool is_after = bound->ns - after >= change.to;
+	if (is_before && is_after) {
+		return fail(failure,
+		            "the clocks went back, so the log passes %s twice; add the offset, as in "
+		            "\"%s\" or \"%s\"",
+		            bound->text, date_local(bound->ns - before, before).text,
+		            date_local(bound->ns - after, after).text);
+	}
+	return is_before || is_after || change.from < change.to ||
+	       fail(failure, "the clocks went forward, so there was no %s; add an offset", bound->text);
+}
+
+bool window_is_unambiguous(const struct window *window, const struct run_list *runs,
+                           struct failure *failure)
+{
+	const struct bound *bounds[] = { &window->since, &window->until, &window->around };
+	for (size_t i = 0; i < runs->count * COUNT_OF(bounds) && !failure->failed; i++) {
+		const struct bound *bound = bounds[i % COUNT_OF(bounds)];
+		size_t index = i / COUNT_OF(bounds);
+		const struct continuity *log = &runs->runs[index]->continuity;
+		is_plain_at(bound, (struct interval){ log->zone_change, log->zone_change }, log->first_zone,
+		            log->last_zone, failure);
+		/* The JVM may have been restarted as the clocks changed. */
+		const struct continuity *earlier = index ? &runs->runs[index - 1]->continuity : log;
+		struct interval down = { value_plus(earlier->end, earlier->last_origin),
+			                     value_plus(log->begin, log->first_origin) };
+		if (down.from < down.to) {
+			is_plain_at(bound, down, earlier->last_zone, log->first_zone, failure);
+		}
+	}
+	return !failure->failed;
+}
+
+bool bound_is_covered(const struct bound *bound, const struct run *run)
+{
+	const struct continuity *log = &run->continuity;
+	const struct totals *totals = &run->totals;
+	struct interval covered = { totals->begin_time, totals->end_time };
+	if (bound->kind == BOUND_UPTIME) {
+		covered = (struct interval){ totals->begin, totals->end };
+	} else if (bound->kind == BOUND_LOCAL) {
+		int64_t change = value_or(log->zone_change, INT64_MAX);
+		covered.from =
+		    value_sum(covered.from, covered.from < change ? log->first_zone : log->last_zone);
+		covered.to = value_sum(covered.to, covered.to < change ? log->first_zone : log->last_zone);
+	}
+	return known(covered.from) && known(covered.to) && covered.from - SECOND <= bound->ns &&
+	       bound->ns <= covered.to + SECOND;
+}
+
 bool window_fail_uncovered(const struct window *window, const struct run_list *runs,
                            struct failure *failure)
 {
 	struct interval dates = { UNKNOWN, UNKNOWN };
 	struct interval uptimes = { UNKNOWN, UNKNOWN };
 	int64_t zone = UNKNOWN;
+	int64_t jump = 0;
 	bool applies = false;
 	for (size_t i = 0; i < runs->count; i++) {
 		const struct run *run = runs->runs[i];
@@ -183,6 +251,7 @@ bool window_fail_uncovered(const struct window *window, const struct run_list *r
 		dates.from = value_min(dates.from, value_plus(log->begin, log->first_origin));
 		dates.to = value_max(dates.to, value_plus(log->end, log->last_origin));
 		zone = value_or(zone, log->first_zone);
+		jump = value_max(jump, value_minus(log->last_origin, log->first_origin));
 		applies |= window_applies_to(window, run);
 		if (run_has(run, TRAIT_UPTIME)) {
 			uptimes.from = value_min(uptimes.from, log->begin);
@@ -193,6 +262,11 @@ bool window_fail_uncovered(const struct window *window, const struct run_list *r
 	if (known(dates.from)) {
 		buffer_format(&span, "it covers %s to %s", date_local(dates.from, zone).text,
 		              date_local(dates.to, zone).text);
+		if (jump >= MINUTE) {
+			buffer_format(&span,
+			              ", less %s in which the machine slept or its clock was set forward",
+			              format_time(jump).text);
+		}
 	} else {
 		buffer_format(&span, "it has no dates (add the time decorator to -Xlog, or "
 		                     "-XX:+PrintGCDateStamps)");
@@ -214,10 +288,8 @@ bool window_fail_uncovered(const struct window *window, const struct run_list *r
 
 static void add_bound(json_t *object, const char *key, const struct bound *bound)
 {
-	struct date_text text = date_iso(bound->ns);
-	if (bound->kind == BOUND_LOCAL) {
-		text.text[DATE_LENGTH - 1] = '\0';
-	} else if (bound->kind == BOUND_UPTIME) {
+	struct date_text text = date_iso_in(bound->ns, bound->kind == BOUND_LOCAL ? UNKNOWN : 0);
+	if (bound->kind == BOUND_UPTIME) {
 		snprintf(text.text, sizeof text.text, "+%.15gs", unit_express(UNIT_S, (double)bound->ns));
 	}
 	json_object_set_new(object, key, bound->kind ? json_string(text.text) : json_null());

@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "base/failure.h"
+#include "base/zone.h"
 #include "model/run.h"
 
 enum bound_kind { BOUND_NONE, BOUND_UPTIME, BOUND_UTC, BOUND_LOCAL, BOUND_TIME_OF_DAY };
@@ -19,6 +20,7 @@ struct bound {
 struct window {
 	struct bound since, until, around;
 	int64_t width_ns, skip_ns;
+	struct zone zone; /* of the log's dates that name none */
 };
 
 /* The window on one run's own clock, from `from` up to but not including `to`. */
@@ -36,6 +38,14 @@ bool window_settle(struct window *window, const struct run_list *survey, struct 
 struct interval window_interval(const struct window *window, const struct run *run);
 /* True if the run has every clock that the window needs. */
 bool window_applies_to(const struct window *window, const struct run *run);
+/* Fails if a bound is an absolute time, and the run's dates are not. */
+bool window_has_zone_for(const struct window *window, const struct run *run,
+                         struct failure *failure);
+/* Fails if a change of the clocks repeats or skips a bound that has no offset. */
+bool window_is_unambiguous(const struct window *window, const struct run_list *runs,
+                           struct failure *failure);
+/* True if the instant lies within a second of the run's span. */
+bool bound_is_covered(const struct bound *bound, const struct run *run);
 /* The settled window as a report states it; JSON null if it is open. */
 json_t *window_to_json(const struct window *window);
 /* The window borrows its text from the object. */

@@ -54,6 +54,12 @@ class Budgets(Case):
                 group = group[key]
             self.assertTrue(any(key.startswith(name) for key in group), line)
 
+    def test_no_output_replaces_a_budget_file(self):
+        budget = self.write("budget.txt", "pauses.max<1s\n")
+        for option in ("-o", "--junit"):
+            self.refused("is an input", "check", "--budget", budget, option, budget, "jdk21-g1.log")
+        self.assertEqual(budget.read_text(), "pauses.max<1s\n")
+
     def test_junit_beside_markdown(self):
         log = pause_line(1, 0, 90, "Pause Young (a<b>&\"c\")") + pause_line(2, 1)
         done = self.gcsift("check", "--format", "markdown", "--junit", self.scratch / "j.xml",

@@ -125,6 +125,16 @@ void assembler_expect_torn(struct assembler *assembler, const struct line *line)
 	}
 }
 
+static struct stamp with_zone(const struct tracker *tracker, struct stamp stamp)
+{
+	if (known(stamp.wall_ns) && !known(stamp.zone_ns)) {
+		struct date date = tracker_place_date(tracker, stamp.wall_ns);
+		stamp.wall_ns = date.utc_ns;
+		stamp.zone_ns = date.zone_ns;
+	}
+	return stamp;
+}
+
 struct glance assembler_glance(const struct assembler *assembler, const struct line *line,
                                const struct lexed *lexed)
 {
@@ -135,6 +145,7 @@ struct glance assembler_glance(const struct assembler *assembler, const struct l
 			return glance;
 		}
 		int64_t id = stamp_read(first, line, &glance.stamp);
+		glance.stamp = with_zone(&assembler->tracker, glance.stamp);
 		glance.id = lexed->has_id ? id : UNKNOWN;
 		glance.at = clock_instant(&assembler->tracker.run->continuity, &glance.stamp);
 	} else if (lexed->dialect == DIALECT_LEGACY && !legacy_is_in_record(assembler)) {
@@ -195,10 +206,16 @@ int64_t stamp_read(const struct token *token, const struct line *line, struct st
 	return id;
 }
 
-int64_t assembler_keep_time(struct assembler *assembler, const struct stamp *stamp, int64_t id,
+int64_t assembler_keep_time(struct assembler *assembler, struct stamp *stamp, int64_t id,
                             enum order order)
 {
 	struct tracker *tracker = &assembler->tracker;
+	*stamp = with_zone(tracker, *stamp);
+	/* A held pause is placed by the clocks as they were when it ran. */
+	if (assembler->holding && clock_has_jumped(&tracker->run->continuity, stamp) &&
+	    !unified_may_nest(assembler)) {
+		assembler_release(assembler);
+	}
 	if (tracker_breaks(tracker, stamp, id, order)) {
 		assembler_restart(assembler,
 		                  gc_ids_jump_ahead(&tracker->ids, id) ? BEGINS_WITH_JUMP : BEGINS_MIDWAY);

@@ -65,8 +65,9 @@ static inline struct kept_line line_to_keep(const struct line *line, const struc
 
 /* Reads a token's stamps into `stamp`, and returns its GC id. Leaves alone what it lacks. */
 int64_t stamp_read(const struct token *token, const struct line *line, struct stamp *stamp);
-/* Starts another stretch if this line calls for one, and returns its time on the run's clock. */
-int64_t assembler_keep_time(struct assembler *assembler, const struct stamp *stamp, int64_t id,
+/* Starts another stretch if this line calls for one, and returns its time on the run's clock.
+ * Gives the stamp a zone if it lacks one that is known. */
+int64_t assembler_keep_time(struct assembler *assembler, struct stamp *stamp, int64_t id,
                             enum order order);
 /* A banner was seen: starts another run, unless it only heads a rotated file. */
 void assembler_see_banner(struct assembler *assembler, enum trait dialect);

@@ -62,10 +62,11 @@ static struct place take_stamp(struct assembler *assembler, const struct line *l
 		stamp = legacy->used;
 		order = ORDER_LOOSE;
 	}
-	struct place place = { line, UNKNOWN, stamp.wall_ns, legacy->id };
+	struct place place = { line, UNKNOWN, UNKNOWN, legacy->id };
 	legacy->used = stamp;
 	drop_stamp(legacy);
 	place.at = assembler_keep_time(assembler, &stamp, UNKNOWN, order);
+	place.wall_ns = stamp.wall_ns;
 	return place;
 }
 

@@ -139,8 +139,8 @@ static void take_token(struct assembler *assembler, const struct token *token,
 	if (!repeated) {
 		stamp_read(token, line, &stamp);
 	}
-	struct place place = { line, assembler_keep_time(assembler, &stamp, UNKNOWN, ORDER_CLOSE),
-		                   stamp.wall_ns, UNKNOWN };
+	int64_t at = assembler_keep_time(assembler, &stamp, UNKNOWN, ORDER_CLOSE);
+	struct place place = { line, at, stamp.wall_ns, UNKNOWN };
 	switch (token->role) {
 	case ROLE_PAUSE_START:
 		open_block(assembler, &place);

@@ -85,6 +85,11 @@ static void take_step(void *context, const struct run *run, const struct step *s
 		     flag ? "; add " : "", flag ? flag : "");
 		return;
 	}
+	if (run_lacks_zone(run)) {
+		fail(openmetrics->failure, "OpenMetrics needs the time zone of the dates in %s; add --zone",
+		     run_title(run));
+		return;
+	}
 	chain->span_ns += step->value[S_SPAN];
 	chain->now.time_ns =
 	    value_min(begin + step->value[S_SPAN], step->value[S_TIME] + openmetrics->step_ns);

@@ -96,6 +96,7 @@ void event_rows_write(struct event_rows *table, const struct run *run, int64_t n
 	memcpy(numbers, event->value, ROW_FIELD_COUNT * sizeof *numbers);
 	numbers[N_RUN] = number;
 	numbers[N_LINE] = event->line;
+	table->rows.lacks_zone = run_lacks_zone(run);
 	struct name *const texts[TEXT_COUNT] = {
 		table->types[event->type],
 		table->kinds[event->meaning.kind],

@@ -142,9 +142,11 @@ static char *put_number(struct rows *rows, char *out, enum unit unit, int64_t nu
 		return put_decimal(out, value / SECOND, value % SECOND / 10);
 	case UNIT_DATE: {
 		size_t quoted = rows->format != ROWS_CSV;
-		out[0] = out[DATE_LENGTH + 1] = '"';
+		size_t length = DATE_LENGTH - rows->lacks_zone;
+		*out = '"';
 		date_write(out + quoted, number, &rows->dates);
-		return out + DATE_LENGTH + 2 * quoted;
+		out[length + quoted] = '"';
+		return out + length + 2 * quoted;
 	}
 	default:
 		return put_whole(out, value);

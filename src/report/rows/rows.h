@@ -30,6 +30,7 @@ struct rows {
 	size_t longest_text;
 	int64_t written;
 	struct date_memo dates;
+	bool lacks_zone; /* so the dates of the coming rows have no Z */
 	struct names own_names;
 	struct name *source;
 	const char *source_text;
