@@ -18,6 +18,25 @@ const char *flag_for_details(const struct run *run)
 	return by_dialect(run, "-XX:+PrintGCDetails", "-Xlog:gc*");
 }
 
+const char *flag_for_phases(const struct run *run)
+{
+	const struct account_row *rows = run->totals.account.rows;
+	if (run_collector(run)->has_regions) {
+		return rows[REASON_OBJECT_COPY].total
+		           ? NULL
+		           : by_dialect(run, "-XX:+PrintGCDetails", "-Xlog:gc*,gc+phases=debug");
+	}
+	/* The others time only reference processing apart. */
+	if (run_collector(run)->is_concurrent || rows[REASON_REFERENCES].total > 0) {
+		return NULL;
+	}
+	return by_dialect(run,
+	                  known(run->totals.young_capacity)
+	                      ? "-XX:+PrintReferenceGC"
+	                      : "-XX:+PrintGCDetails -XX:+PrintReferenceGC",
+	                  "-Xlog:gc*,gc+phases=debug");
+}
+
 const char *flag_for_safepoints(const struct run *run)
 {
 	return by_dialect(run, "-XX:+PrintGCApplicationStoppedTime", "-Xlog:gc*,safepoint");
@@ -78,6 +97,11 @@ static void find_unknowns(struct caveats *caveats, const struct run *run)
 	      "CPU time", flag_for_details(run));
 	lacks(caveats, run->totals.allocation_quality == QUALITY_LOWER_BOUND, "all of the allocation",
 	      flag_for_details(run));
+	lacks(caveats,
+	      flag_for_phases(run) &&
+	          run->totals.account.rows[REASON_UNKNOWN].total > totals_pause_time(&run->totals) / 4,
+	      run_collector(run)->has_regions ? "the phases of pauses" : "reference processing",
+	      flag_for_phases(run));
 	lacks(caveats, !run_has(run, TRAIT_SAFEPOINTS), "safepoints", flag_for_safepoints(run));
 	lacks(caveats, run_has_collected(run) && !known(run->totals.live_last),
 	      "the live set (no old collection)", NULL);

@@ -20,6 +20,8 @@ void caveats_free(struct caveats *caveats);
 
 /* The flag that adds each of these to the run's log; NULL if there is none. */
 const char *flag_for_details(const struct run *run);
+/* NULL too if the log has all the phases that its collector can give. */
+const char *flag_for_phases(const struct run *run);
 const char *flag_for_safepoints(const struct run *run);
 const char *flag_for_uptime(const struct run *run);
 const char *flag_for_dates(const struct run *run);

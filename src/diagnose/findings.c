@@ -1,84 +1,115 @@
 #include "diagnose/findings.h"
 
 #include "base/memory.h"
+#include "diagnose/rules/evidence.h"
 
-#define X(id, name) name,
+#define X(id, name, ...) name,
 const char *const finding_names[FINDING_COUNT] = { FINDINGS(X) };
 #undef X
 const char *const severity_names[SEVERITY_COUNT] = { NULL, "info", "warning", "critical" };
 
-#define BY(id) (1U << FINDING_##id)
+#define BY(id) (UINT64_C(1) << FINDING_##id)
+#define X(id, name, function, reason, causes) { judge_##function, REASON_##reason, causes },
+static const struct {
+	enum severity (*judge)(struct evidence *);
+	enum reason reason;
+	uint64_t causes;
+} rules[FINDING_COUNT] = { FINDINGS(X) };
+#undef X
 
-/* What is known to bring each finding about. */
-static const unsigned usual_causes[FINDING_COUNT] = {
-	[FINDING_HEAP_EXHAUSTION] = BY(HEAP_LEAK),
-	[FINDING_EVACUATION_FAILURE] = BY(HEAP_EXHAUSTION) | BY(HUMONGOUS_ALLOCATION),
-	[FINDING_CONCURRENT_MODE_FAILURE] = BY(HEAP_EXHAUSTION),
-	[FINDING_PROMOTION_FAILURE] = BY(HEAP_EXHAUSTION) | BY(CONCURRENT_MODE_FAILURE),
-	[FINDING_DEGENERATED_GC] = BY(HEAP_EXHAUSTION),
-	[FINDING_ALLOCATION_STALL] = BY(HEAP_EXHAUSTION),
-	[FINDING_PREMATURE_PROMOTION] = BY(HEAP_EXHAUSTION),
-	[FINDING_FULL_GC] = BY(HEAP_EXHAUSTION) | BY(EVACUATION_FAILURE) | BY(CONCURRENT_MODE_FAILURE) |
-	                    BY(PROMOTION_FAILURE) | BY(DEGENERATED_GC),
-	[FINDING_GC_OVERHEAD] = BY(HEAP_EXHAUSTION),
-};
-
-static bool same_place(const struct event_snapshot *a, const struct event_snapshot *b)
+/* How many of the effect's occurrences lie in an episode that meets one of the cause's. */
+static int64_t count_during(const struct finding *effect, const struct finding *cause)
 {
-	return a && b && a->line == b->line && text_same(a->file, b->file);
+	int64_t quiet = episode_gap(effect->run);
+	int64_t count = 0;
+	for (size_t i = 0; i < effect->episode_count; i++) {
+		bool meets = false;
+		for (size_t j = 0; j < cause->episode_count; j++) {
+			meets |= value_minus(cause->episodes[j].from, effect->episodes[i].to) < quiet &&
+			         value_minus(effect->episodes[i].from, cause->episodes[j].to) < quiet;
+		}
+		count = value_sum(count, meets ? effect->episodes[i].count : 0);
+	}
+	return count;
 }
 
-static bool explains(const struct finding *cause, const struct finding *effect)
+static void link_in_time(struct evidence *evidence)
 {
-	if (usual_causes[effect->id] >> cause->id & 1) {
-		return cause->severity > SEVERITY_INFO;
+	struct finding *effect = evidence->finding;
+	for (size_t i = 0; i < evidence->earlier->count && effect->cause == FINDING_COUNT; i++) {
+		const struct finding *cause = &evidence->earlier->items[i];
+		if (rules[effect->id].causes >> cause->id & 1 &&
+		    (cause->severity > SEVERITY_INFO || effect->severity == SEVERITY_INFO)) {
+			link_cause(evidence, cause, count_during(effect, cause));
+		}
 	}
-	if (effect->id == FINDING_LONG_PAUSE) {
-		return same_place(cause->worst, effect->worst);
-	}
-	return effect->id == FINDING_GC_OVERHEAD && cause->id != FINDING_ALLOCATION_STALL &&
-	       cause->cost_ns > effect->cost_ns / 2;
 }
 
 static int by_seriousness(const void *left, const void *right)
 {
 	const struct finding *a = left;
 	const struct finding *b = right;
-	return a->severity != b->severity ? (int)b->severity - (int)a->severity
-	                                  : (int)a->id - (int)b->id;
+	int order = value_compare(b->severity, a->severity);
+	order = order ? order : value_compare(b->cost_ns, a->cost_ns);
+	return order ? order : value_compare(a->id, b->id);
+}
+
+static void free_finding(struct finding *finding)
+{
+	free(finding->message);
+	free(finding->advice);
+	free(finding->flags);
+	free(finding->episodes);
+}
+
+static struct finding judge(enum finding_id id, const struct run *run,
+                            const struct figures *figures, const struct findings *earlier)
+{
+	struct finding finding = { .id = id,
+		                       .reason = rules[id].reason,
+		                       .cause = FINDING_COUNT,
+		                       .run = run,
+		                       .run_count = 1,
+		                       .count = UNKNOWN,
+		                       .cost_ns = UNKNOWN,
+		                       .saving_ns = UNKNOWN,
+		                       .growth_bytes_per_s = UNKNOWN,
+		                       .time_left_ns = UNKNOWN };
+	struct evidence evidence = { run, &run->totals, &run->settings, figures, earlier, &finding };
+	finding.severity = rules[id].judge(&evidence);
+	if (finding.severity) {
+		link_in_time(&evidence);
+	}
+	/* Treating a consequence could work against the cure of its cause. */
+	if (finding.cause != FINDING_COUNT) {
+		free(evidence.flags.text);
+		evidence.flags.text = NULL;
+		evidence.advice.length = 0;
+		advise(&evidence, "Deal with %s first.", finding_names[finding.cause]);
+	}
+	finding.message = evidence.message.text;
+	finding.advice = evidence.advice.text;
+	finding.flags = evidence.flags.text;
+	finding.saving_ns = finding.flags ? value_or(finding.saving_ns, finding.cost_ns) : UNKNOWN;
+	return finding;
 }
 
 struct findings findings_of_run(const struct run *run, const struct figures *figures)
 {
 	struct findings findings = { 0 };
 	for (enum finding_id id = 0; id < FINDING_COUNT; id++) {
-		struct finding finding = { .id = id,
-			                       .cause = FINDING_COUNT,
-			                       .run = run,
-			                       .run_count = 1,
-			                       .count = UNKNOWN,
-			                       .cost_ns = UNKNOWN,
-			                       .growth_bytes_per_s = UNKNOWN,
-			                       .time_left_ns = UNKNOWN };
-		struct evidence evidence = { run, figures, &finding };
-		finding.severity = finding_judge(id, &evidence);
-		finding.message = evidence.message.text;
-		if (!finding.severity) {
-			free(finding.message);
-			continue;
+		struct finding finding = judge(id, run, figures, &findings);
+		if (finding.severity) {
+			APPEND(findings.items, findings.count, finding);
+		} else {
+			free_finding(&finding);
 		}
-		finding.advice = advice_for(id, run);
-		for (size_t i = 0; i < findings.count && finding.cause == FINDING_COUNT; i++) {
-			finding.cause =
-			    explains(&findings.items[i], &finding) ? findings.items[i].id : FINDING_COUNT;
-		}
-		APPEND(findings.items, findings.count, finding);
 	}
 	memory_sort(findings.items, findings.count, sizeof *findings.items, by_seriousness);
 	return findings;
 }
 
-static struct finding *find(const struct findings *findings, enum finding_id id)
+struct finding *findings_find(const struct findings *findings, enum finding_id id)
 {
 	for (size_t i = 0; i < findings->count; i++) {
 		if (findings->items[i].id == id) {
@@ -88,24 +119,34 @@ static struct finding *find(const struct findings *findings, enum finding_id id)
 	return NULL;
 }
 
+static struct finding copy_of(const struct finding *finding)
+{
+	struct finding copy = *finding;
+	copy.message = text_copy(span_of(finding->message));
+	copy.advice = text_copy(span_of(finding->advice));
+	copy.flags = finding->flags ? text_copy(span_of(finding->flags)) : NULL;
+	copy.episodes = NULL;
+	copy.episode_count = 0;
+	for (size_t i = 0; i < finding->episode_count; i++) {
+		APPEND(copy.episodes, copy.episode_count, finding->episodes[i]);
+	}
+	return copy;
+}
+
 void findings_merge(struct findings *all, const struct findings *more)
 {
 	for (size_t i = 0; i < more->count; i++) {
-		struct finding next = more->items[i];
-		struct finding *present = find(all, next.id);
-		next.message = text_copy(span_of(next.message));
+		const struct finding *next = &more->items[i];
+		struct finding *present = findings_find(all, next->id);
 		if (!present) {
-			APPEND(all->items, all->count, next);
+			APPEND(all->items, all->count, copy_of(next));
 			continue;
 		}
-		size_t run_count = present->run_count + next.run_count;
-		if (next.severity > present->severity ||
-		    (next.severity == present->severity && next.cost_ns > present->cost_ns)) {
-			struct finding lesser = *present;
-			*present = next;
-			next = lesser;
+		size_t run_count = present->run_count + next->run_count;
+		if (by_seriousness(next, present) < 0) {
+			free_finding(present);
+			*present = copy_of(next);
 		}
-		free(next.message);
 		present->run_count = run_count;
 	}
 	memory_sort(all->items, all->count, sizeof *all->items, by_seriousness);
@@ -119,7 +160,7 @@ enum severity findings_severity(const struct findings *findings)
 const struct finding *findings_root(const struct findings *findings, const struct finding *finding)
 {
 	const struct finding *cause = NULL;
-	while ((cause = find(findings, finding->cause)) && cause->run == finding->run) {
+	while ((cause = findings_find(findings, finding->cause)) && cause->run == finding->run) {
 		finding = cause;
 	}
 	return finding;
@@ -128,7 +169,7 @@ const struct finding *findings_root(const struct findings *findings, const struc
 void findings_free(struct findings *findings)
 {
 	for (size_t i = 0; i < findings->count; i++) {
-		free(findings->items[i].message);
+		free_finding(&findings->items[i]);
 	}
 	free(findings->items);
 	*findings = (struct findings){ 0 };

@@ -3,32 +3,54 @@
 #define FINDINGS_H
 #include "model/metrics.h"
 
-/* Causes stand ahead of their consequences. */
+/* Each finding: its name, the function that judges and advises, the reason whose time it accounts
+ * for, and the findings that can bring it about. Causes stand ahead of their consequences. */
 #define FINDINGS(X) \
-	X(HEAP_LEAK, "heap-leak") \
-	X(HEAP_EXHAUSTION, "heap-exhaustion") \
-	X(UNFINISHED_PAUSE, "unfinished-pause") \
-	X(CPU_STARVATION, "cpu-starvation") \
-	X(HIGH_SYS_TIME, "high-sys-time") \
-	X(HUMONGOUS_ALLOCATION, "humongous-allocation") \
-	X(EVACUATION_FAILURE, "evacuation-failure") \
-	X(CONCURRENT_MODE_FAILURE, "concurrent-mode-failure") \
-	X(PROMOTION_FAILURE, "promotion-failure") \
-	X(DEGENERATED_GC, "degenerated-gc") \
-	X(ALLOCATION_STALL, "allocation-stall") \
-	X(EXPLICIT_GC, "explicit-gc") \
-	X(METASPACE_PRESSURE, "metaspace-pressure") \
-	X(GC_LOCKER, "gc-locker") \
-	X(PREMATURE_PROMOTION, "premature-promotion") \
-	X(FULL_GC, "full-gc") \
-	X(LONG_PAUSE, "long-pause") \
-	X(GC_OVERHEAD, "gc-overhead") \
-	X(SLOW_SAFEPOINT, "slow-safepoint") \
-	X(NON_GC_SAFEPOINTS, "non-gc-safepoints")
+	X(HEAP_LEAK, "heap-leak", heap_leak, NONE, 0) \
+	X(GC_LOCKER, "gc-locker", gc_locker, NONE, 0) \
+	X(HEAP_EXHAUSTION, "heap-exhaustion", heap_exhaustion, HEAP_FULL, BY(HEAP_LEAK)) \
+	X(METASPACE_EXHAUSTION, "metaspace-exhaustion", metaspace_exhaustion, METASPACE, 0) \
+	X(OUT_OF_MEMORY, "out-of-memory", other_out_of_memory, NONE, 0) \
+	X(UNFINISHED_PAUSE, "unfinished-pause", unfinished_pause, NONE, 0) \
+	X(CPU_STARVATION, "cpu-starvation", cpu_starvation, WAITING, 0) \
+	X(HIGH_SYS_TIME, "high-sys-time", high_sys_time, KERNEL, 0) \
+	X(HEAP_GROWTH, "heap-growth", heap_growth, HEAP_GROWTH, 0) \
+	X(HUMONGOUS_ALLOCATION, "humongous-allocation", humongous_allocation, HUMONGOUS, 0) \
+	X(EXPLICIT_GC, "explicit-gc", explicit_gc, EXPLICIT, 0) \
+	X(TOOL_GC, "tool-gc", tool_gc, EXPLICIT, 0) \
+	X(HEAP_DUMP, "heap-dump", heap_dump, NONE, 0) \
+	X(METASPACE_PRESSURE, "metaspace-pressure", metaspace_pressure, METASPACE, \
+	  BY(METASPACE_EXHAUSTION)) \
+	X(CODE_CACHE, "code-cache", code_cache, CODE_CACHE, 0) \
+	X(EVACUATION_FAILURE, "evacuation-failure", evacuation_failure, HEAP_FULL, \
+	  BY(HEAP_EXHAUSTION)) \
+	X(CONCURRENT_MODE_FAILURE, "concurrent-mode-failure", concurrent_mode_failure, HEAP_FULL, \
+	  BY(HEAP_EXHAUSTION) | BY(METASPACE_EXHAUSTION)) \
+	X(PROMOTION_FAILURE, "promotion-failure", promotion_failure, HEAP_FULL, BY(HEAP_EXHAUSTION)) \
+	X(DEGENERATED_GC, "degenerated-gc", degenerated_gc, HEAP_FULL, BY(HEAP_EXHAUSTION)) \
+	X(ALLOCATION_STALL, "allocation-stall", allocation_stall, ALLOCATION_STALL, \
+	  BY(HEAP_EXHAUSTION)) \
+	X(ALLOCATION_PACING, "allocation-pacing", allocation_pacing, ALLOCATION_STALL, \
+	  BY(HEAP_EXHAUSTION)) \
+	X(SURVIVOR_OVERFLOW, "survivor-overflow", survivor_overflow, NONE, BY(HEAP_EXHAUSTION)) \
+	X(PREMATURE_PROMOTION, "premature-promotion", premature_promotion, NONE, \
+	  BY(HEAP_EXHAUSTION) | BY(SURVIVOR_OVERFLOW)) \
+	X(FULL_GC, "full-gc", full_gc, HEAP_FULL, BY(HEAP_EXHAUSTION)) \
+	X(REFERENCE_PROCESSING, "reference-processing", reference_processing, REFERENCES, 0) \
+	X(CLASS_UNLOADING, "class-unloading", class_unloading, CLASS_UNLOADING, 0) \
+	X(SLOW_MARKING, "slow-marking", slow_marking, MARKING, 0) \
+	X(SINGLE_THREADED, "single-threaded", single_threaded, NONE, 0) \
+	X(ONE_CPU, "one-cpu", one_cpu, NONE, 0) \
+	X(LONG_PAUSE, "long-pause", long_pause, NONE, 0) \
+	X(MISSED_PAUSE_GOAL, "missed-pause-goal", missed_pause_goal, NONE, 0) \
+	X(GC_OVERHEAD, "gc-overhead", gc_overhead, NONE, 0) \
+	X(SLOW_SAFEPOINT, "slow-safepoint", slow_safepoint, TIME_TO_SAFEPOINT, 0) \
+	X(NON_GC_SAFEPOINTS, "non-gc-safepoints", non_gc_safepoints, VM_OPERATION, 0)
 
-#define X(id, name) FINDING_##id,
+#define X(id, ...) FINDING_##id,
 enum finding_id { FINDINGS(X) FINDING_COUNT };
 #undef X
+_Static_assert(FINDING_COUNT <= 64, "a finding's causes are bits");
 extern const char *const finding_names[FINDING_COUNT];
 
 enum severity { SEVERITY_NONE, SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_CRITICAL, SEVERITY_COUNT };
@@ -37,16 +59,21 @@ extern const char *const severity_names[SEVERITY_COUNT];
 struct finding {
 	enum finding_id id;
 	enum severity severity;
-	char *message;
-	const char *advice;
+	enum reason reason;
+	char *message, *advice;
+	char *flags; /* what the advice adds to the command line, parted by spaces; NULL for nothing */
 	enum finding_id cause; /* FINDING_COUNT if it stands alone */
 	const struct run *run; /* where it is at its worst */
 	size_t run_count;      /* in which it was found */
 	const struct event_snapshot *worst;
-	int64_t count, cost_ns, growth_bytes_per_s, time_left_ns; /* any may be unknown */
+	struct episode *episodes;
+	size_t episode_count;
+	/* Any may be unknown. `saving_ns` is the most stopped time that the flags could take away. */
+	int64_t count, cost_ns, saving_ns, growth_bytes_per_s, time_left_ns;
+	struct trend_point rise[2]; /* of a leak: its first and last floors */
 };
 
-/* Most serious first. They point into their runs. */
+/* Most serious first, and then most costly. They point into their runs. */
 struct findings {
 	struct finding *items;
 	size_t count;
@@ -57,20 +84,9 @@ struct findings findings_of_run(const struct run *run, const struct figures *fig
  */
 void findings_merge(struct findings *all, const struct findings *more);
 enum severity findings_severity(const struct findings *findings);
+/* NULL if it is not among them. */
+struct finding *findings_find(const struct findings *findings, enum finding_id id);
 /* The finding at the top of this one's chain of causes; itself if it has none. */
 const struct finding *findings_root(const struct findings *findings, const struct finding *finding);
 void findings_free(struct findings *findings);
-
-/* What the rules work with. */
-struct evidence {
-	const struct run *run;
-	const struct figures *figures;
-	struct finding *finding;
-	struct buffer message;
-};
-
-/* Fills in the finding, and returns its severity. */
-enum severity finding_judge(enum finding_id id, struct evidence *evidence);
-enum severity leak_judge(struct evidence *evidence);
-const char *advice_for(enum finding_id id, const struct run *run);
 #endif

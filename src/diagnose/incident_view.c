@@ -80,6 +80,27 @@ static bool covers_centre(const struct summary *summary)
 	return false;
 }
 
+/* Why the longest of the stops took as long as it did. */
+static void explain(const struct run *run, struct buffer *text)
+{
+	const struct event_snapshot *longest = NULL;
+	for (size_t i = 0; i < WORST_LIST_COUNT; i++) {
+		const struct event_snapshot *first = run->totals.worst[i].snapshots;
+		if (run->totals.worst[i].count &&
+		    (!longest || first->value[SNAP_DURATION] > longest->value[SNAP_DURATION])) {
+			longest = first;
+		}
+	}
+	if (longest && longest->reason == REASON_UNKNOWN) {
+		const char *flag = flag_for_phases(run);
+		buffer_format(text, " The log does not say why it was long%s%s.", flag ? "; add " : "",
+		              flag ? flag : "");
+	} else if (longest && longest->reason) {
+		buffer_format(text, " Why: %s went to %s.", format_time(longest->reason_ns).text,
+		              reason_words[longest->reason]);
+	}
+}
+
 static enum blame judge(const struct summary *summary, struct buffer *text)
 {
 	const struct run *total = summary->total.run;
@@ -89,6 +110,7 @@ static enum blame judge(const struct summary *summary, struct buffer *text)
 	if (longest >= NOTICEABLE_STOP_NS) {
 		buffer_format(text, "Yes: the longest stop in the window was %s (%s).",
 		              format_time(longest).text, what);
+		explain(total, text);
 		return BLAME_YES;
 	}
 	if (worst_second >= 50) {

@@ -1,9 +1,15 @@
 library_sources += files(
-  'advice.c',
+  'cadence.c',
   'caveats.c',
   'findings.c',
   'incident_view.c',
-  'judges.c',
-  'leak.c',
+  'rules/evidence.c',
+  'rules/leak.c',
+  'rules/machine.c',
+  'rules/outcomes.c',
+  'rules/phases.c',
+  'rules/room.c',
+  'rules/sizing.c',
+  'rules/triggers.c',
   'summary.c',
 )

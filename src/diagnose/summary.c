@@ -1,6 +1,7 @@
 #include "diagnose/summary.h"
 
 #include "base/memory.h"
+#include "diagnose/cadence.h"
 
 static int64_t longest(const struct run *run)
 {
@@ -53,6 +54,7 @@ void summary_build(struct summary *summary, const struct run_list *runs,
 		analysed->findings = findings_of_run(analysed->run, &analysed->figures);
 		analysed->sizing =
 		    sizing_of(analysed->run, &analysed->figures, obstacle_to_sizing(&analysed->findings));
+		analysed->cadence = cadence_of(analysed->run, &analysed->figures);
 		findings_merge(&summary->total.findings, &analysed->findings);
 		summary->worst_first[i] = analysed;
 	}
@@ -60,6 +62,7 @@ void summary_build(struct summary *summary, const struct run_list *runs,
 	if (runs->count == 1) {
 		summary->total.run = runs->runs[0];
 		summary->total.figures = summary->runs[0].figures;
+		summary->total.cadence = summary->runs[0].cadence;
 	} else {
 		summary->total.run = summary->own_total = run_total(runs->runs, runs->count);
 		totals_sort_tables(&summary->own_total->totals);
@@ -80,6 +83,7 @@ void summary_free(struct summary *summary)
 {
 	for (size_t i = 0; i < summary->count; i++) {
 		findings_free(&summary->runs[i].findings);
+		free(summary->runs[i].cadence);
 	}
 	findings_free(&summary->total.findings);
 	caveats_free(&summary->caveats);

@@ -13,6 +13,7 @@ struct analysed_run {
 	struct figures figures;
 	struct findings findings;
 	struct sizing sizing; /* of each run, not of their total */
+	char *cadence;        /* NULL for a sum of runs, or if there is nothing to say */
 };
 
 /* Was it the JVM? Asked only of a report made with --around. */

@@ -54,6 +54,7 @@ extern const struct kind_info kinds[KIND_COUNT];
 /* And these are gcsift's own reading of the figures, which no grammar can give. */
 #define SYMPTOMS(X) \
 	X(FORCED_FULL, "forced-full", false) \
+	X(SYSTEM_GC, "system-gc", false) \
 	X(UNFORCED_FULL, "unforced-full", false) \
 	X(AFTER_FAILURE, "after-failure", false) \
 	X(FRAGMENTED, "fragmented", false) \

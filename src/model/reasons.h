@@ -6,25 +6,25 @@
 
 /* The last column says it in plain words. */
 #define REASONS(X) \
-	X(WAITING, "waiting", "waiting for a processor, the disk or swap") \
-	X(KERNEL, "kernel", "work in the operating system's kernel") \
-	X(EXPLICIT, "explicit", "collections that the program or a tool asked for") \
+	X(WAITING, "waiting", "waiting for a processor, a disk or swap") \
+	X(KERNEL, "kernel", "work in the operating system") \
+	X(EXPLICIT, "explicit", "collections that were asked for") \
 	X(METASPACE, "metaspace", "collections set off by class metadata") \
-	X(CODE_CACHE, "code-cache", "collections set off by the cache of compiled code") \
-	X(HUMONGOUS, "humongous", "collections set off by very large objects") \
-	X(HEAP_GROWTH, "heap-growth", "full collections of a heap that could still grow") \
-	X(HEAP_FULL, "heap-full", "collections of a heap that had run out of room") \
-	X(OBJECT_COPY, "object-copy", "copying the objects that are still in use") \
-	X(ROOTS, "roots", "scanning threads, classes and compiled code") \
+	X(CODE_CACHE, "code-cache", "collections set off by compiled code") \
+	X(HUMONGOUS, "humongous", "collections set off by huge objects") \
+	X(HEAP_GROWTH, "heap-growth", "full collections of a growing heap") \
+	X(HEAP_FULL, "heap-full", "collections of a heap out of room") \
+	X(OBJECT_COPY, "object-copy", "copying objects still in use") \
+	X(ROOTS, "roots", "scanning threads, classes and code") \
 	X(REMEMBERED_SET, "remembered-set", "finding pointers out of old objects") \
-	X(REFERENCES, "references", "processing weak, soft and finalizer references") \
+	X(REFERENCES, "references", "weak, soft and finalizer references") \
 	X(CLASS_UNLOADING, "class-unloading", "unloading classes and compiled code") \
-	X(MARKING, "marking", "marking the objects that are still in use") \
-	X(IMBALANCE, "imbalance", "GC threads idling until the last one was done") \
+	X(MARKING, "marking", "marking objects still in use") \
+	X(IMBALANCE, "imbalance", "GC threads waiting for each other") \
 	X(OTHER, "other", "the collector's own bookkeeping") \
-	X(UNKNOWN, "unknown", "pause time that the log does not break down") \
-	X(TIME_TO_SAFEPOINT, "time-to-safepoint", "waiting for the program's threads to stop") \
-	X(VM_OPERATION, "vm-operation", "the JVM's work at safepoints, other than GC") \
+	X(UNKNOWN, "unknown", "pauses that the log does not break down") \
+	X(TIME_TO_SAFEPOINT, "time-to-safepoint", "waiting for threads to stop") \
+	X(VM_OPERATION, "vm-operation", "JVM operations other than GC") \
 	X(ALLOCATION_STALL, "allocation-stall", "threads held until memory was free")
 
 #define X(id, name, words) REASON_##id,

@@ -26,8 +26,6 @@
 /* The flags that advice has to know of, if the log shows the command line. A switch is 0 or 1. */
 #define FLAG_SETTINGS(X) \
 	X(max_young, "MaxNewSize", MERGE_FIRST) \
-	X(survivor_ratio, "SurvivorRatio", MERGE_FIRST) \
-	X(max_tenuring, "MaxTenuringThreshold", MERGE_FIRST) \
 	X(metaspace_size, "MetaspaceSize", MERGE_FIRST) \
 	X(max_metaspace, "MaxMetaspaceSize", MERGE_FIRST) \
 	X(perm_size, "PermSize", MERGE_FIRST) \
@@ -39,9 +37,8 @@
 	X(explicit_is_concurrent, "ExplicitGCInvokesConcurrent", MERGE_FIRST) \
 	X(parallel_references, "ParallelRefProcEnabled", MERGE_FIRST) \
 	X(pretouch, "AlwaysPreTouch", MERGE_FIRST) \
-	X(loop_safepoints, "UseCountedLoopSafepoints", MERGE_FIRST) \
 	X(biased_locking, "UseBiasedLocking", MERGE_FIRST) \
-	X(perf_in_memory, "PerfDisableSharedMem", MERGE_FIRST)
+	X(code_cache, "ReservedCodeCacheSize", MERGE_FIRST)
 
 struct settings {
 	enum collector collector;

@@ -67,6 +67,38 @@ static json_t *reasons_to_json(const struct figures *figures, bool long_only)
 	return array;
 }
 
+static json_t *flags_to_json(const char *flags)
+{
+	json_t *array = json_array();
+	for (const char *at = flags; at && *at; at += *at == ' ') {
+		size_t length = strcspn(at, " ");
+		json_array_append_new(array, json_stringn(at, length));
+		at += length;
+	}
+	return array;
+}
+
+static json_t *episodes_to_json(const struct finding *finding)
+{
+	const struct run *run = finding->run;
+	int64_t zone = run->continuity.first_zone;
+	int64_t origin = value_minus(run->totals.begin_time, run->totals.begin);
+	json_t *array = json_array();
+	for (size_t i = 0; i < finding->episode_count; i++) {
+		const struct episode *episode = &finding->episodes[i];
+		bool has_uptime = run_has(run, TRAIT_UPTIME);
+		json_t *object = json_object();
+		saved_set_date(object, "start_time", value_plus(origin, episode->from), zone);
+		saved_set_date(object, "end_time", value_plus(origin, episode->to), zone);
+		saved_set(object, "start_uptime", UNIT_S, has_uptime ? episode->from : UNKNOWN);
+		saved_set(object, "end_uptime", UNIT_S, has_uptime ? episode->to : UNKNOWN);
+		saved_set(object, "count", UNIT_COUNT, episode->count);
+		saved_set(object, "total", UNIT_MS, episode->total_ns);
+		json_array_append_new(array, object);
+	}
+	return array;
+}
+
 static json_t *finding_to_json(const struct finding *finding)
 {
 	json_t *object = json_pack(
@@ -76,6 +108,10 @@ static json_t *finding_to_json(const struct finding *finding)
 	    (json_int_t)finding->run->number, "run_count", (json_int_t)finding->run_count);
 	saved_set(object, "count", UNIT_COUNT, finding->count);
 	saved_set(object, "total", UNIT_MS, finding->cost_ns);
+	json_object_set_new(object, "reason", saved_text(reason_names[finding->reason]));
+	json_object_set_new(object, "flags", flags_to_json(finding->flags));
+	saved_set(object, "max_saving", UNIT_MS, finding->saving_ns);
+	json_object_set_new(object, "episodes", episodes_to_json(finding));
 	json_object_set_new(object, "worst",
 	                    finding->worst ? saved_snapshot(finding->worst) : json_null());
 	if (finding->id == FINDING_HEAP_LEAK) {
@@ -119,6 +155,7 @@ static void add_figures(json_t *object, const struct analysed_run *analysed)
 	set_at(object, "tenuring.ages", "", ages);
 	json_object_set_new(object, "reasons", reasons_to_json(figures, false));
 	json_object_set_new(object, "long_stop_reasons", reasons_to_json(figures, true));
+	json_object_set_new(object, "cadence", saved_text(analysed->cadence));
 	json_t *findings = json_array();
 	for (size_t i = 0; i < analysed->findings.count; i++) {
 		json_array_append_new(findings, finding_to_json(&analysed->findings.items[i]));

@@ -19,7 +19,10 @@ static void write_finding(void *context, const struct finding *finding, bool is_
 	        severity_names[finding->severity], finding_names[finding->id]);
 	write_markdown(page->out, finding->message);
 	write_escaped(page->out, write_markdown, " ", section_evidence(page->summary, finding), ".");
-	write_escaped(page->out, write_markdown, " *Try:* ", text_copy(span_of(finding->advice)), "\n");
+	write_escaped(page->out, write_markdown, " *Try:* ", section_advice(page->summary, finding),
+	              "");
+	write_escaped(page->out, write_markdown, " *Add:* ", section_flags(page->summary, finding), "");
+	fputc('\n', page->out);
 }
 
 static void write_facts(struct grid facts, FILE *out)
@@ -59,8 +62,8 @@ void report_write_markdown(const struct summary *summary, struct style style, FI
 	write_facts(section_facts(summary), out);
 	write_escaped(out, write_markdown, "- **Not logged:** ", section_unknowns(summary), "\n");
 	section_each_note(summary, write_note, out);
-	struct grid grids[] = { section_pauses(summary), section_runs(summary, RUNS_LISTED),
-		                    section_worst(summary, W_PAUSES) };
+	struct grid grids[] = { section_reasons(summary), section_pauses(summary),
+		                    section_runs(summary, RUNS_LISTED), section_worst(summary, W_PAUSES) };
 	for (size_t i = 0; i < COUNT_OF(grids); i++) {
 		grid_write_markdown(&grids[i], out);
 	}

@@ -5,6 +5,21 @@
 
 enum { MOST_TALLY_ROWS = 20 };
 
+struct grid section_reasons(const struct summary *summary)
+{
+	enum { MOST_ROWS = 5 };
+	struct reason_time ranked[REASON_COUNT];
+	size_t count = stopped_time_rank(&summary->total.figures.stopped, false, ranked);
+	struct grid grid = { "Where the stopped time went", "lrrl" };
+	GRID_ROW(&grid, "Stopped for", "time", "share", "");
+	for (size_t i = 0; i < count && i < MOST_ROWS && ranked[i].share_pct >= 2; i++) {
+		GRID_ROW(&grid, reason_names[ranked[i].reason], format_time(ranked[i].total_ns).text);
+		grid_add_owned(&grid, text_format("%.0f%%", ranked[i].share_pct));
+		grid_add(&grid, reason_words[ranked[i].reason]);
+	}
+	return grid;
+}
+
 struct grid section_pauses(const struct summary *summary)
 {
 	static const enum statistic statistics[] = { STATISTIC_COUNT, STATISTIC_TOTAL, STATISTIC_MEAN,
@@ -84,10 +99,10 @@ const char *const section_worst_titles[WORST_LIST_COUNT] = {
 struct grid section_worst(const struct summary *summary, enum worst_list list)
 {
 	const struct worst *worst = &summary->total.run->totals.worst[list];
-	struct grid grid = { section_worst_titles[list], list == W_PAUSES ? "rllrl" : "rll" };
+	struct grid grid = { section_worst_titles[list], list == W_PAUSES ? "rllrll" : "rll" };
 	GRID_ROW(&grid, "Duration", "what");
 	if (list == W_PAUSES) {
-		GRID_ROW(&grid, "kind", "heap");
+		GRID_ROW(&grid, "kind", "heap", "why");
 	}
 	grid_add(&grid, "when and where");
 	for (const struct event_snapshot *snapshot = worst->snapshots;
@@ -99,6 +114,8 @@ struct grid section_worst(const struct summary *summary, enum worst_list list)
 			         section_heap_change(snapshot->value[SNAP_HEAP_BEFORE],
 			                             snapshot->value[SNAP_HEAP_AFTER])
 			             .text);
+			grid_add_owned(&grid,
+			               snapshot->reason ? snapshot_why(snapshot) : text_copy(span_of("")));
 		}
 		grid_add_owned(&grid, snapshot_place(snapshot));
 	}

@@ -88,6 +88,26 @@ struct quantity_text section_heap_change(int64_t before, int64_t after)
 	return text;
 }
 
+static void say_episodes(struct buffer *text, const struct summary *summary,
+                         const struct finding *finding)
+{
+	const struct analysed_run *analysed = summary->runs;
+	while (analysed->run != finding->run) {
+		analysed++;
+	}
+	if (finding->count < 2 || !finding->episode_count || finding->id == FINDING_HEAP_LEAK) {
+		return;
+	}
+	const struct period *period = &analysed->figures.period;
+	if (finding->episode_count > 1) {
+		buffer_format(text, ". In %zu episodes from ", finding->episode_count);
+	} else {
+		buffer_format(text, ". All from ");
+	}
+	buffer_format(text, "%s to %s", section_clock(period, finding->episodes->from).text,
+	              section_clock(period, finding->episodes[finding->episode_count - 1].to).text);
+}
+
 char *section_evidence(const struct summary *summary, const struct finding *finding)
 {
 	struct buffer text = { 0 };
@@ -110,8 +130,43 @@ char *section_evidence(const struct summary *summary, const struct finding *find
 			buffer_format(&text, "%s %s", finding->count > 1 ? "First at" : "At", place);
 		}
 		free(place);
+		say_episodes(&text, summary, finding);
 	}
 	return text.text;
+}
+
+/* The first finding with the same advice, which may be this one. */
+static const struct finding *first_to_advise(const struct summary *summary,
+                                             const struct finding *finding)
+{
+	const struct finding *first = summary->total.findings.items;
+	while (first != finding && !(text_same(first->advice, finding->advice) &&
+	                             text_same(first->flags, finding->flags))) {
+		first++;
+	}
+	return first;
+}
+
+char *section_advice(const struct summary *summary, const struct finding *finding)
+{
+	const struct finding *first = first_to_advise(summary, finding);
+	if (findings_root(&summary->total.findings, finding) != finding) {
+		return NULL;
+	}
+	return first == finding ? text_copy(span_of(finding->advice))
+	                        : text_format("The same as for %s.", finding_names[first->id]);
+}
+
+char *section_flags(const struct summary *summary, const struct finding *finding)
+{
+	if (first_to_advise(summary, finding) != finding) {
+		return NULL;
+	}
+	if (!finding->flags || finding->saving_ns <= 0) {
+		return finding->flags ? text_copy(span_of(finding->flags)) : NULL;
+	}
+	return text_format("%s (saves at most %s)", finding->flags,
+	                   format_time(finding->saving_ns).text);
 }
 
 char *section_unknowns(const struct summary *summary)
@@ -218,6 +273,25 @@ static bool safepoints_add_much(const double *figure)
 	        figure[METRIC_STOPPED] > 1.1 * figure[METRIC_PAUSED]);
 }
 
+static void add_long_stops(struct grid *grid, const struct stopped_time *stopped)
+{
+	enum { MOST_NAMED = 3 };
+	struct reason_time ranked[REASON_COUNT];
+	size_t count = stopped_time_rank(stopped, true, ranked);
+	struct buffer text = { 0 };
+	if (!count) {
+		return;
+	}
+	buffer_format(&text, "%" PRId64 ", taking %s:", stopped->long_count,
+	              format_time(stopped->long_ns).text);
+	for (size_t i = 0; i < count && i < MOST_NAMED && ranked[i].share_pct >= 1; i++) {
+		buffer_format(&text, "%s %.0f%% %s", i ? "," : "", ranked[i].share_pct,
+		              reason_names[ranked[i].reason]);
+	}
+	grid_add(grid, "Long stops");
+	grid_add_owned(grid, text.text);
+}
+
 struct grid section_headline(const struct summary *summary)
 {
 	const struct figures *figures = &summary->total.figures;
@@ -241,6 +315,10 @@ struct grid section_headline(const struct summary *summary)
 	} else if (!(figures->value[METRIC_SAFEPOINTS_COUNT] > 0) &&
 	           figures->value[METRIC_LONGEST_STOP] > 1.01 * figures->value[METRIC_PAUSES_MAX]) {
 		FACT("Longest stop", { METRIC_LONGEST_STOP, "", ", in pauses back to back" });
+	}
+	add_long_stops(&grid, &figures->stopped);
+	if (summary->total.cadence) {
+		GRID_ROW(&grid, "How often", summary->total.cadence);
 	}
 	return grid;
 }

@@ -9,6 +9,10 @@ char *section_jvm(const struct summary *summary);
 char *section_span(const struct summary *summary);
 /* When and where a finding was at its worst; NULL if there is no such place. */
 char *section_evidence(const struct summary *summary, const struct finding *finding);
+/* NULL for a consequence. Advice that an earlier finding gives is only pointed to. */
+char *section_advice(const struct summary *summary, const struct finding *finding);
+/* The flags that this advice adds, and the most that they save; NULL if there are none. */
+char *section_flags(const struct summary *summary, const struct finding *finding);
 /* NULL if the log lacks nothing. */
 char *section_unknowns(const struct summary *summary);
 /* The one line for a log without findings. */
@@ -27,6 +31,8 @@ void section_each_note(const struct summary *summary,
 struct grid section_headline(const struct summary *summary);
 struct grid section_facts(const struct summary *summary);
 
+/* Where the stopped time went. */
+struct grid section_reasons(const struct summary *summary);
 struct grid section_pauses(const struct summary *summary);
 struct grid section_runs(const struct summary *summary, size_t most);
 extern const char *const section_worst_titles[WORST_LIST_COUNT];

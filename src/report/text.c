@@ -61,9 +61,8 @@ static void write_finding(void *context, const struct finding *finding, bool is_
 	write_tinted(page->out, page->style, tints[finding->severity], heading);
 	fputc(' ', page->out);
 	write_wrapped(page->out, strlen(lead) + strlen(heading) + 1, indent, text);
-	if (!is_consequence || page->style.details) {
-		write_labelled(page->out, "", indent, text_format("Try: %s", finding->advice));
-	}
+	write_labelled(page->out, "  Try: ", strlen("  Try: "), section_advice(page->summary, finding));
+	write_labelled(page->out, "  Add: ", strlen("  Add: "), section_flags(page->summary, finding));
 	free(text);
 	free(evidence);
 	free(heading);
@@ -91,6 +90,7 @@ static void write_worst(const struct summary *summary, enum worst_list list, siz
 		               text_format("%s%s%s%s%s", snapshot->kind ? kinds[snapshot->kind].name : "",
 		                           snapshot->kind ? ": " : "", title, *heap.text ? ", " : "",
 		                           heap.text));
+		write_labelled(out, "", LABEL_WIDTH, list == W_PAUSES ? snapshot_why(snapshot) : NULL);
 		write_labelled(out, "", LABEL_WIDTH, snapshot_place(snapshot));
 		free(label);
 		free(title);
@@ -165,19 +165,23 @@ static void write_incident(const struct page *page)
 	fputc('\n', page->out);
 }
 
-static void write_causes(const struct summary *summary, FILE *out)
+/* A table, or for a healthy log one line. */
+static void write_reasons(const struct summary *summary, FILE *out)
 {
-	enum { CAUSES_SHOWN = 2 };
-	const struct tally *causes = &summary->total.run->totals.tables[T_CAUSES];
-	struct buffer text = { 0 };
-	for (size_t i = 0; i < causes->count && i < CAUSES_SHOWN; i++) {
-		buffer_format(&text, "%s%s %s", i ? ", " : "", causes->rows[i].name,
-		              format_time(causes->rows[i].total_ns).text);
+	struct grid grid = section_reasons(summary);
+	size_t columns = strlen(grid.alignments);
+	struct buffer line = { 0 };
+	if (summary->total.findings.count && grid.count > columns) {
+		grid_write_text(&grid, out);
+		fputc('\n', out);
+		return;
 	}
-	if (causes->count > CAUSES_SHOWN) {
-		buffer_format(&text, ", …");
+	for (size_t row = columns; row < grid.count; row += columns) {
+		buffer_format(&line, "%s%s %s", line.length ? ", " : "", grid.cells[row],
+		              grid.cells[row + 2]);
 	}
-	write_labelled(out, "By cause", LABEL_WIDTH, text.text);
+	write_labelled(out, "Stopped for", LABEL_WIDTH, line.text);
+	grid_free(&grid);
 }
 
 void report_write_text(const struct summary *summary, struct style style, FILE *out)
@@ -197,14 +201,12 @@ void report_write_text(const struct summary *summary, struct style style, FILE *
 		write_tinted(out, style, TINT_GREEN, section_all_clear(summary));
 		fputc('\n', out);
 	}
+	write_reasons(summary, out);
 	write_facts(section_headline(summary), out);
 	struct grid grid = section_pauses(summary);
 	write_spaced(&grid, out);
 	if (totals_pause_count(&summary->total.run->totals)) {
 		fputc('\n', out);
-	}
-	if (!style.details) {
-		write_causes(summary, out);
 	}
 	write_facts(section_facts(summary), out);
 	if (summary->count == 1) {

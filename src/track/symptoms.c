@@ -71,7 +71,7 @@ static bool survivors_overflowed(const struct symptoms *symptoms, const int64_t 
 	int64_t eden = value_minus(value[F_YOUNG_BEFORE], symptoms->young_bytes);
 	int64_t space = value_minus(value[F_YOUNG_CAPACITY], eden);
 	return symptoms->has_paused && space > 0 &&
-	       value_near(value[F_YOUNG_AFTER], space, space / 50) && value[F_PROMOTED] > space / 10;
+	       value_near(value[F_YOUNG_AFTER], space, space / 16) && value[F_PROMOTED] > space / 20;
 }
 
 static bool used_one_thread(const int64_t *value)
@@ -149,6 +149,9 @@ static uint64_t safepoint_marks(struct symptoms *symptoms, const struct settings
 
 void symptoms_mark(struct symptoms *symptoms, const struct settings *settings, struct event *event)
 {
+	if ((event->meaning.marks & (MARK(EXPLICIT) | MARK(TOOL))) == MARK(EXPLICIT)) {
+		event->meaning.marks |= MARK(SYSTEM_GC);
+	}
 	if (event->type == EVENT_PAUSE) {
 		event->meaning.marks |= pause_marks(symptoms, settings, event);
 	} else if (event->type == EVENT_SAFEPOINT) {

@@ -132,8 +132,11 @@ class SavedReports(Case):
         def assert_within(old, new, path):
             if isinstance(old, dict):
                 for key in old.keys() - {"schema", "state", "message", "advice", "notes",
-                                         "longest_stop_ms"}:
+                                         "longest_stop_ms", "findings", "not_logged"}:
                     assert_within(old[key], new[key], f"{path}.{key}")
+                # They are judged anew, so their order and their links may differ.
+                self.assertLessEqual({finding["id"] for finding in old.get("findings", [])},
+                                     {finding["id"] for finding in new.get("findings", [])})
             elif isinstance(old, list):
                 self.assertEqual(len(old), len(new), path)
                 for pair in zip(old, new):

@@ -84,7 +84,7 @@ static void add_marks(struct totals *totals, const struct event *event)
 		enum mark mark = (enum mark)__builtin_ctzll(left);
 		add_occurrence(totals, mark, event, cost_of(event, mark));
 	}
-	if (event_has(event, MARK(EXPLICIT) | MARK(UNFORCED_FULL)) && !event_has(event, MARK(TOOL))) {
+	if (event_has(event, MARK(SYSTEM_GC) | MARK(UNFORCED_FULL))) {
 		totals_add_request_gap(totals, event->value[F_AT]);
 		TAKE(first_request, event->value[F_AT]);
 		TAKE(last_request, event_end(event));

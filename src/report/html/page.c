@@ -34,8 +34,11 @@ static void write_finding(void *context, const struct finding *finding, bool is_
 	write_escaped(page->out, write_markup, "<p>", text_copy(span_of(finding->message)), "</p>");
 	write_escaped(page->out, write_markup, "<p class=\"quiet\">",
 	              section_evidence(page->summary, finding), "</p>");
-	write_escaped(page->out, write_markup, "<p><b>Try:</b> ", text_copy(span_of(finding->advice)),
-	              "</p></div>\n");
+	write_escaped(page->out, write_markup, "<p><b>Try:</b> ",
+	              section_advice(page->summary, finding), "</p>");
+	write_escaped(page->out, write_markup, "<p><b>Add:</b> ", section_flags(page->summary, finding),
+	              "</p>");
+	fputs("</div>\n", page->out);
 }
 
 static void write_key_figures(const struct figures *figures, FILE *out)
@@ -108,7 +111,9 @@ void report_write_html(const struct summary *summary, struct style style, FILE *
 	if (!summary->total.findings.count) {
 		fprintf(out, "<p class=\"finding clear\">%s</p>\n", section_all_clear(summary));
 	}
-	struct grid grid = section_runs(summary, RUNS_LISTED);
+	struct grid grid = section_reasons(summary);
+	grid_write_html(&grid, out);
+	grid = section_runs(summary, RUNS_LISTED);
 	grid_write_html(&grid, out);
 	for (size_t i = 0; i < summary->count && i < RUNS_CHARTED; i++) {
 		charts_write_timeline(summary->worst_first[i], summary->count > 1, out);

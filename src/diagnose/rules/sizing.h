@@ -1,0 +1,16 @@
+/* Advice on the size of the heap and its parts, which several findings share. */
+#ifndef SIZING_H
+#define SIZING_H
+#include "diagnose/rules/evidence.h"
+
+/* A size as a flag takes it: "512m" or "4g". */
+struct quantity_text flag_size(int64_t bytes);
+/* The next size up that a person would type. */
+int64_t round_size(int64_t bytes);
+
+/* These advise nothing, and return false, unless the log shows that it would help. */
+bool advise_larger_heap(struct evidence *evidence);
+bool advise_larger_young(struct evidence *evidence);
+/* The live set's peak as a percentage of that capacity; NaN if either is unknown. */
+double live_share(const struct evidence *evidence, int64_t capacity);
+#endif
