@@ -102,7 +102,9 @@ enum status command_serve(const struct invocation *invocation)
 	    options_suit(options, failure) && paths_of_inputs(&paths, invocation, options->inputs);
 	struct service service = {
 		options,
-		{ .grammar = invocation->grammar, .recording.follows = true, .note = terminal_note },
+		{ .grammar = invocation->grammar,
+		  .recording = { .window.zone = invocation->options->window.zone, .follows = true },
+		  .note = terminal_note },
 		{ { paths.items, paths.count, &service.reading }, .failure = failure },
 		{ options->silence_ns, options->recent_ns },
 	};

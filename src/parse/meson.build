@@ -3,6 +3,7 @@ library_sources += files(
   'assemble/g1.c',
   'assemble/legacy.c',
   'assemble/openj9.c',
+  'assemble/selection.c',
   'assemble/unified.c',
   'assemble/zgc.c',
   'grammar/grammar.c',

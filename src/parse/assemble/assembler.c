@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "parse/assemble/g1.h"
+#include "parse/assemble/selection.h"
 #include "track/links.h"
 
 void assembler_open(struct assembler *assembler, struct ledger *ledger, const char *source)
@@ -267,37 +268,15 @@ void assembler_release(struct assembler *assembler)
 	}
 }
 
-/* A cycle's pauses take turns, so one of them again and again is a selection, as by grep. Two
- * generations' cycles may overlap, and so give the same pause twice. */
-static void notice_selection(struct assembler *assembler, const struct event *pause)
-{
-	const struct event *last = assembler->held;
-	const struct collector_info *collector = &collectors[collector_more_specific(
-	    pause->meaning.collector, assembler->tracker.run->settings.collector)];
-	/* G1 may repeat a remark within one cycle, and JDK 7 has one title for both of CMS's pauses. */
-	bool is_another = known(pause->value[F_GC_ID]) && !collector->is_concurrent
-	                      ? pause->value[F_GC_ID] > last->value[F_GC_ID]
-	                      : (pause->cause || collector->has_regions || collector->is_concurrent) &&
-	                            pause->value[F_AT] > last->value[F_AT];
-	bool is_same_step = assembler->like_pauses && collector->is_hotspot && is_another &&
-	                    pause->name == last->name && pause->cause == last->cause;
-	assembler->like_pauses = is_same_step ? assembler->like_pauses + 1 : 1;
-	if (assembler->like_pauses > 1 + collector->is_concurrent) {
-		assembler->like_pauses--;
-		tracker_lose(&assembler->tracker, 1);
-	}
-}
-
 void assembler_hold(struct assembler *assembler, struct event **pause, const struct line *line)
 {
 	struct event *event = *pause;
 	assembler_release(assembler);
 	note_wrapper(event, line);
 	event->meaning.kind = event->meaning.kind ? event->meaning.kind : KIND_CYCLE;
-	if (event->meaning.kind == KIND_CYCLE) {
-		notice_selection(assembler, event);
-	} else {
-		assembler->like_pauses = 0;
+	if (selection_shows(&assembler->like_pauses, assembler->held, event,
+	                    assembler->tracker.run->settings.collector)) {
+		tracker_lose(&assembler->tracker, 1);
 	}
 	event->thread.length = 0;
 	*pause = assembler->held;

@@ -11,7 +11,7 @@ struct assembler {
 	bool holding;
 	int ticks_held;
 	int pauses_seen; /* stops counting at 2 */
-	int like_pauses; /* the same pause of a cycle, in a row */
+	int like_pauses; /* see selection.h */
 	bool times_seen;
 	bool after_rotation;    /* JDK 8 repeats its banner in each file */
 	struct name *operation; /* of the coming safepoint, which JDK 11 names on a line of its own */
