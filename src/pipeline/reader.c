@@ -115,6 +115,38 @@ static bool take_wrapped(struct reader *reader, struct span text)
 	return going;
 }
 
+static bool take_whole_line(struct reader *reader, struct span text)
+{
+	if (wrapper_may_apply(text.text, text.length)) {
+		return take_wrapped(reader, text);
+	}
+	reader->line.wrapper_date.utc_ns = UNKNOWN;
+	return parse(reader, text, NULL);
+}
+
+/* Parses the lines that waited for the first stamp to be judged. */
+static bool end_waiting(struct reader *reader)
+{
+	struct kept_lines waiting = reader->first_stamp.waiting;
+	if (!waiting.bytes.length) {
+		return true;
+	}
+	bool is_torn = first_stamp_is_torn(&reader->first_stamp);
+	const struct line current = reader->line;
+	bool going = true;
+	reader->first_stamp = (struct first_stamp){ 0 };
+	EACH_KEPT_LINE (line, &waiting) {
+		struct span text = kept_line_text(line);
+		size_t lost = is_torn && line == kept_line_at(&waiting, 0) ? first_stamp_length(text) : 0;
+		reader->line = (struct line){ .file = line->file, .number = line->number };
+		going =
+		    going && take_whole_line(reader, (struct span){ text.text + lost, text.length - lost });
+	}
+	reader->line = current;
+	kept_lines_free(&waiting);
+	return going;
+}
+
 static bool take_line(void *context, struct span text, enum line_end end)
 {
 	struct reader *reader = context;
@@ -122,20 +154,26 @@ static bool take_line(void *context, struct span text, enum line_end end)
 	line->torn = end == LINE_TORN;
 	text.length -= text.length && text.text[text.length - 1] == '\r';
 	bool going = true;
+	bool waits = reader->first_stamp.waiting.bytes.length;
 	if (reader->awaits_first_line) {
 		reader->awaits_first_line = false;
 		kept_lines_add(&reader->first_line,
 		               (struct kept_line){
 		                   line->file, line->number, { UNKNOWN, UNKNOWN }, (uint32_t)text.length },
 		               text.text);
+		/* A chunk begins with a whole line. */
+		waits = !reader->demux.bequests.count && first_stamp_length(text);
 	}
-	if (end == LINE_PIECE || end == LINE_LAST_PIECE) {
+	if (waits && end == LINE_WHOLE) {
+		line->text = text.text;
+		line->length = text.length;
+		going = first_stamp_add(&reader->first_stamp, reader->lexer, line) || end_waiting(reader);
+	} else if (waits && !end_waiting(reader)) {
+		going = false;
+	} else if (end == LINE_PIECE || end == LINE_LAST_PIECE) {
 		inspect_piece(reader, text);
-	} else if (wrapper_may_apply(text.text, text.length)) {
-		going = take_wrapped(reader, text);
 	} else {
-		line->wrapper_date.utc_ns = UNKNOWN;
-		going = parse(reader, text, NULL);
+		going = take_whole_line(reader, text);
 	}
 	if (reader->failure->failed) {
 		return failure_locate(reader->failure, "line %" PRId64, line->number);
@@ -228,6 +266,7 @@ bool reader_is_within_line(const struct reader *reader)
 bool reader_continues_into(struct reader *reader, const struct run *head, bool begins_record)
 {
 	bool continues = false;
+	end_waiting(reader);
 	for (size_t i = 0; i < reader->demux.count; i++) {
 		struct jvm_stream *stream = reader->demux.all[i];
 		const struct run *run = stream->assembler.tracker.run;
@@ -244,6 +283,7 @@ bool reader_continues_into(struct reader *reader, const struct run *head, bool b
 void reader_tick(struct reader *reader)
 {
 	int64_t now = date_monotonic();
+	end_waiting(reader);
 	if (reader->ledger.counts.lines != reader->lines_at_tick) {
 		reader->lines_at_tick = reader->ledger.counts.lines;
 		reader->quiet_since = now;
@@ -263,6 +303,7 @@ void reader_finish(struct reader *reader)
 {
 	const struct run_list *stretches = &reader->ledger.stretches;
 	lines_flush(&reader->lines, LINE_TORN);
+	end_waiting(reader);
 	jvm_demux_close(&reader->demux);
 	senders_free(&reader->senders);
 	struct run *first =

@@ -3,6 +3,7 @@
 #define READER_H
 #include "io/input_files.h"
 #include "io/lines.h"
+#include "pipeline/first_stamp.h"
 #include "pipeline/jvm_demux.h"
 
 /* Text that runs point into, so it has to outlive them. A zeroed one is empty. */
@@ -25,6 +26,7 @@ struct reader {
 	/* The first line may be the second half of one, which only a join could read. */
 	bool awaits_first_line;
 	struct kept_lines first_line;
+	struct first_stamp first_stamp;
 	size_t first_stretch;
 	int64_t lines_at_tick, quiet_since;
 };
