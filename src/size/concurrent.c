@@ -2,11 +2,16 @@
  * before the cycle ends. */
 #include "size/costs.h"
 
-/* What the application would allocate during one cycle of its busiest stretch, if never stalled. */
-static double burst(const struct workload *work)
+/* What the application would allocate during one cycle at this rate, if never stalled. */
+static double per_cycle(const struct workload *work, double rate)
 {
 	double running = clamp(1 - work->stalled_ns / work->span, 0.5, 1);
-	return work->busiest.rate * work->cycle_ns / running;
+	return rate * work->cycle_ns / running;
+}
+
+static double burst(const struct workload *work)
+{
+	return per_cycle(work, work->burst_rate);
 }
 
 static double least_heap(const struct workload *work, double live)
@@ -62,12 +67,12 @@ static struct cost cost(const struct workload *work, struct trial trial)
 	double growth = shortfall(work, trial) - as_logged;
 	/* Stalls that the formula does not explain thin out as the room grows. */
 	double stalled = work->stalled_ns * pow(cycles / seen, 2) +
-	                 fmax(0, growth) * work->span / work->busiest.load;
+	                 fmax(0, growth) * work->allocated / work->burst_rate;
 	return (struct cost){
 		.collections = cycles,
 		.pauses = { work->old.count * cycles / seen, work->old.ns * cycles / seen },
 		.stalled_ns = stalled,
-		.duty = burst(work) / (work->allocated / cycles),
+		.duty = per_cycle(work, work->busiest.rate) / (work->allocated / cycles),
 	};
 }
 

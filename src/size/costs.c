@@ -17,8 +17,10 @@ static double cost_of_any_pause(const struct workload *work, double shift)
 static double survival_power(const struct workload *work, double shift)
 {
 	double promoted = work->promoted / (work->promoted + work->survivors * work->young.count);
-	double power = isnan(promoted) ? 0.2 : 0.1 + 0.7 * exp(-promoted / 0.05);
-	return clamp(power + 0.12 * shift, 0, 1);
+	if (isnan(promoted)) {
+		return 0.2 + (shift > 0 ? 0.35 : 0.15) * shift;
+	}
+	return clamp(0.1 + 0.7 * exp(-promoted / 0.05) + 0.12 * shift, 0, 1);
 }
 
 double young_time(const struct workload *work, double count, double survival_shift)

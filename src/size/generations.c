@@ -62,9 +62,9 @@ static struct cost cost(const struct workload *work, struct trial trial)
 	double young = young_count(work, trial.heap);
 	double old =
 	    calibrated(old_count(work, trial), old_count(work, trial_as_logged(work, trial)), seen);
-	if (workload_heap_grew(work) && !work->is_pinned) {
+	if (workload_heap_grew(work) && work->from_start && !work->is_pinned) {
 		/* Each step of growth takes an old collection, whatever the limit. */
-		old = fmax(old, seen * clamp(trial.heap / work->heap, 0.8, 1));
+		old = fmax(old, fmin(seen, log(work->heap / work->heap_initial) / log(1.4)));
 	}
 	struct pauses each = { 1, ns_per_live_byte(work) * trial.live };
 	if (seen > 0 && work->old.count > 0) {

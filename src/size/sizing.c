@@ -6,8 +6,8 @@
 #include "size/costs.h"
 
 enum { FEWEST_COLLECTIONS = 5, FEWEST_TURNOVERS = 8 };
-/* The model is trusted for heaps of up to this many times the logged one, or the least ok one. */
-enum { FARTHEST_ADVICE = 4, FARTHEST_BUDGET = 16 };
+/* How many times larger or smaller than the logged heap the model may go. */
+enum { FARTHEST_ADVICE = 4, FARTHEST_PREDICTION = 16 };
 /* A recommended heap has room for this, however little the log shows. */
 #define LEAST_LIVE_SET (16.0 * MIB)
 #define LONGEST_STARTUP_NS (10 * MINUTE)
@@ -23,6 +23,10 @@ enum { FARTHEST_ADVICE = 4, FARTHEST_BUDGET = 16 };
 #define MOST_AVOIDABLE_PCT 15
 #define MOST_DUTY_PCT 90
 #define EASY_DUTY_PCT 60
+/* No heap is ok in which the application is stopped for twice as long as it runs. */
+#define MOST_STOPPED_PCT (200.0 / 3)
+/* Nor is one under this many times a heap in which the collector fell behind. */
+#define CLEAR_OF_FAILURE 1.25
 /* More memory pays if it saves both this share of the time stopped, and this of that stretch. */
 #define WORTHWHILE_SHARE 0.2
 #define WORTHWHILE_PCT 1
@@ -43,6 +47,8 @@ const struct obstacle_info obstacles[OBSTACLE_COUNT] = {
 	                       "The heap ran out, so the log does not show how much the work needs. If "
 	                       "it leaks, no heap is enough.",
 	                       "Record the same work with twice the -Xmx." },
+	[OBSTACLE_OVERHEAD] = { "overhead", "Collection would take most of the time with any -Xmx.",
+	                        "Deal with the report's findings first, and record again." },
 	[OBSTACLE_FEW_COLLECTIONS] = { "few-gcs", "The log has too few collections.",
 	                               "Record under peak load until allocation has set off at least "
 	                               "5, and better 50." },
@@ -175,8 +181,10 @@ static enum fit fit_of(const struct workload *work, double heap,
 	double at_best = stopped(cost_at(work, 4 * heap, work->live_likely, 0));
 	double avoidable_pct = prediction->busiest_pct - share_pct(work, at_best, work->busiest.load);
 	bool lacks_room = heap < family->ample_heap(work, live) && !is_proven(work, heap);
-	bool fell_behind = work->fell_behind && heap <= work->heap_max;
-	bool thrashes = avoidable_pct > MOST_AVOIDABLE_PCT || prediction->duty_pct > MOST_DUTY_PCT;
+	bool fell_behind = work->fell_behind && heap < CLEAR_OF_FAILURE * work->heap_max;
+	bool thrashes = avoidable_pct > MOST_AVOIDABLE_PCT ||
+	                prediction->stopped_pct > MOST_STOPPED_PCT ||
+	                prediction->duty_pct > MOST_DUTY_PCT;
 	return lacks_room || fell_behind || thrashes ? FIT_TIGHT : FIT_OK;
 }
 
@@ -223,6 +231,9 @@ static bool more_would_pay(const struct sizing *sizing, const struct prediction 
 	    !(work->live_basis == LIVE_UPPER_BOUND && is_proven(work, heap))) {
 		return true;
 	}
+	if (heap < work->heap / FARTHEST_PREDICTION) {
+		return true;
+	}
 	if (here->heap >= FARTHEST_ADVICE * value_max(sizing->heap, sizing->least_ok)) {
 		return false;
 	}
@@ -236,16 +247,23 @@ int64_t sizing_next_heap(const struct sizing *sizing, int64_t heap)
 	return heap < sizing->heap && sizing->heap < next ? sizing->heap : next;
 }
 
+static int64_t farthest(const struct sizing *sizing)
+{
+	const struct workload *work = &sizing->work;
+	double heap = fmax(work->heap_max, family_of(work)->ample_heap(work, work->live_most));
+	return llround(fmin(FARTHEST_PREDICTION * fmax(heap, SMALLEST_HEAP), LARGEST_HEAP));
+}
+
 static void recommend(struct sizing *sizing)
 {
-	for (int64_t heap = sizing_next_heap(sizing, sizing->live); heap <= LARGEST_HEAP;
+	for (int64_t heap = sizing_next_heap(sizing, sizing->live); heap <= farthest(sizing);
 	     heap = sizing_next_heap(sizing, heap)) {
 		struct prediction here = sizing_predict(sizing, heap);
 		if (here.fit == FIT_OK) {
 			sizing->least_ok = value_or(sizing->least_ok, heap);
 			if (!more_would_pay(sizing, &here)) {
 				sizing->recommended = heap;
-				sizing->farthest = FARTHEST_BUDGET * value_max(sizing->least_ok, sizing->heap);
+				sizing->farthest = farthest(sizing);
 				struct prediction twice = sizing_predict(sizing, 2 * heap);
 				sizing->would_gain = gains_much(&here, &twice);
 				return;
@@ -321,9 +339,8 @@ static enum misfit misfit_of(const struct run *run, const struct sizing *sizing)
 		return is_short ? MISFIT_NONE : MISFIT_TOO_LARGE;
 	}
 	/* A log that does not state -Xmx may be far from it. */
-	bool is_stated = known(run->settings.heap_max) || known(run->settings.inferred_heap_max);
 	bool is_sure = sizing->work.live_basis != LIVE_UPPER_BOUND &&
-	               (is_stated || !workload_heap_grew(&sizing->work));
+	               (sizing->work.is_max_stated || !workload_heap_grew(&sizing->work));
 	return is_sure && sizing->heap < sizing->least_ok && sizing->recommended >= sizing->heap / 2 * 3
 	           ? MISFIT_TOO_SMALL
 	           : MISFIT_NONE;
@@ -347,7 +364,7 @@ struct sizing sizing_of(const struct run *run, const struct figures *figures, en
 		recommend(&sizing);
 		if (!known(sizing.recommended)) {
 			sizing = unknown;
-			sizing.obstacle = OBSTACLE_DETAILS; /* its figures cannot be those of a real JVM */
+			sizing.obstacle = OBSTACLE_OVERHEAD;
 		}
 	}
 	sizing.misfit = misfit_of(run, &sizing);

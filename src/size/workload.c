@@ -160,37 +160,62 @@ static void find_live_set(struct workload *work, const struct run *run, const st
 	}
 }
 
-/* No unified log states -Xmn, but the generations show it. */
-static double find_fixed_young(const struct workload *work, const struct totals *totals,
-                               const struct course *course)
+/* By itself G1 holds it steady only at its bounds: 5% and 60% of the heap. */
+static double fixed_young_regions(const struct workload *work, const struct totals *totals,
+                                  const struct course *course)
 {
-	double heap = work->heap_max;
-	if (work->collector->is_concurrent) {
-		return 0;
-	}
-	if (work->collector->has_regions) {
-		/* By itself G1 holds it steady only at its bounds: 5% and 60% of the heap. */
-		double share = real_of(totals->young_peak) / work->heap;
-		bool is_bound = fabs(share - 0.05) < 0.005 || fabs(share - 0.6) < 0.03;
-		bool is_steady = course->at_young_peak > 0.9 &&
-		                 work->allocated / work->young.count > 0.8 * real_of(totals->young_peak);
-		return is_steady && !is_bound && work->humongous_share == 0 ? real_of(totals->young_peak)
-		                                                            : 0;
-	}
+	double young = real_of(totals->young_peak);
+	double share = young / work->heap;
+	bool is_bound = fabs(share - 0.05) < 0.005 || fabs(share - 0.6) < 0.03;
+	bool is_steady =
+	    course->at_young_peak > 0.9 && work->allocated / work->young.count > 0.8 * young;
+	return is_steady && !is_bound && work->humongous_share == 0 ? young : 0;
+}
+
+/* Its logged capacity leaves out a survivor space. In a terse log, only eden can be inferred. */
+static double young_generation(const struct workload *work, const struct totals *totals)
+{
+	return known(totals->young_capacity)
+	           ? real_of(totals->young_capacity) / 0.9
+	           : work->allocated / (work->young.count + work->constant.count) / 0.8;
+}
+
+/* No unified log states -Xmn, but the generations show it. */
+static double fixed_young_generation(const struct workload *work, const struct totals *totals,
+                                     const struct course *course)
+{
+	double young = young_generation(work, totals);
 	double old = real_of(totals->old_capacity);
-	if (isnan(old)) {
-		double eden = work->allocated / (work->young.count + work->constant.count);
-		bool is_usual = eden < 0.34 * heap && (eden > 0.12 * heap || workload_heap_grew(work));
-		/* Collections that were asked for come before eden is full. */
-		return is_usual || work->constant.count > work->young.count / 5 ? 0 : 1.25 * eden;
+	double heap = work->heap_max;
+	if (workload_heap_grew(work) && !(work->is_max_stated && old > 0.69 * heap)) {
+		bool is_steady = course->at_young_peak > 0.9 && work->heap > 1.5 * work->heap_initial;
+		return is_steady || (work->is_max_stated && young > 0.42 * heap) ? young : 0;
 	}
-	if (!workload_heap_grew(work) || old > 0.69 * heap) {
+	if (isnan(old)) {
+		/* Collections that were asked for come before eden is full. */
+		bool is_usual = young > 0.15 * heap && young < 0.42 * heap;
+		return is_usual || work->constant.count > work->young.count / 5 ? 0 : young;
+	}
+	if (work->is_max_stated) {
 		return fabs(old / heap - 2.0 / 3) > 0.025 ? heap - old : 0;
 	}
-	/* Its capacity leaves out a survivor space. */
-	double young = real_of(totals->young_capacity);
-	bool is_steady = course->at_young_peak > 0.9 && work->heap > 1.5 * work->heap_initial;
-	return young > 0.35 * heap || is_steady ? young / 0.9 : 0;
+	return young > 0.36 * old && young < 0.58 * old ? 0 : young;
+}
+
+static void find_generations(struct workload *work, const struct totals *totals,
+                             const struct course *course)
+{
+	if (work->collector->has_regions) {
+		work->fixed_young = fixed_young_regions(work, totals, course);
+	} else if (!work->collector->is_concurrent) {
+		work->fixed_young = fixed_young_generation(work, totals, course);
+		if (work->fixed_young == 0 && workload_heap_grew(work)) {
+			/* Each generation grows by itself, and a young one of this size takes such a heap. */
+			double heap = fmax(work->heap, 2.7 * young_generation(work, totals));
+			work->heap_max = work->is_max_stated ? work->heap_max : heap;
+			work->heap = fmin(heap, work->heap_max);
+		}
+	}
 }
 
 /* Without a count of regions, they may be all that the heap held. */
@@ -239,6 +264,7 @@ struct workload workload_of(const struct run *run)
 		.from_start = run_has(run, TRAIT_JVM_START) && totals->begin <= run->continuity.begin,
 		.survivors = course.survivors,
 		.cycle_ns = mean_cycle(totals),
+		.is_max_stated = known(settings->heap_max) || known(settings->inferred_heap_max),
 	};
 	work.heap_max = real_of(workload_heap_max(run));
 	work.heap_initial =
@@ -248,14 +274,14 @@ struct workload workload_of(const struct run *run)
 	                                      : work.heap_max;
 	sort_pauses(&work, totals);
 	find_live_set(&work, run, &course);
+	/* A terse log rounds down to whole MiB. */
+	work.live_most = fmax(work.live_most, MIB);
+	work.live_likely = fmax(work.live_likely, MIB);
 	work.humongous = find_humongous(run, work.live_most);
 	work.humongous_share = find_humongous_share(&work, totals, &course);
-	work.fixed_young = find_fixed_young(&work, totals, &course);
-	/* A burst of a few cycles' length is enough to stall a concurrent collector. */
-	work.busiest =
-	    busiest_of(totals, &series,
-	               work.collector->is_concurrent ? fmax(SECOND, 3 * work.cycle_ns)
-	                                             : fmin(fmax(MINUTE, work.span / 24), 15 * MINUTE));
+	find_generations(&work, totals, &course);
+	work.busiest = busiest_of(totals, &series, fmin(fmax(MINUTE, work.span / 24), 15 * MINUTE));
+	work.burst_rate = busiest_of(totals, &series, fmax(SECOND, 3 * work.cycle_ns)).rate;
 	free(series.points);
 	return work;
 }

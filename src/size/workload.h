@@ -28,12 +28,14 @@ struct workload {
 	double span, allocated, promoted;
 	bool from_start; /* the log begins with an empty heap */
 	struct busiest busiest;
+	double burst_rate; /* its rate over a few cycles, which is enough to stall their collector */
 
 	double heap_max;
 	double heap;         /* the most that was committed */
 	double heap_initial; /* the least */
-	bool is_pinned;      /* predict for an -Xms equal to -Xmx, rather than for the logged one */
-	double fixed_young;  /* the size that -Xmn or the like holds it to; 0 if it follows the heap */
+	bool is_max_stated;
+	bool is_pinned;     /* predict for an -Xms equal to -Xmx, rather than for the logged one */
+	double fixed_young; /* the size that -Xmn or the like holds it to; 0 if it follows the heap */
 
 	enum live_basis live_basis;
 	double live_likely;     /* the best guess at its usual size, which sets the costs */

@@ -157,6 +157,16 @@ class Predictions(Sizing):
         explicit = jvm.log.count("Pause Full (System.gc()) ") * jvm.live
         self.assertTrue(explicit < self.row(jvm.log, 6000)["stopped_ms"] < explicit + 6000)
 
+    def test_advice_stays_near_the_logged_heap(self):
+        self.assertEqual(self.recommended(g1(heap=16384, eden=800)), 1024)
+        log = Serial(heap=64, live=10, rate=7000, kept=10**6, seconds=2).log
+        self.assertRegex(self.gcsift("size", stdin=log).stdout, r"Recommended +256 MiB.* more may pay")
+
+    def test_a_note_says_when_memory_is_not_the_cure(self):
+        for ms, is_noted in ((490.0, False), (510.0, True)):
+            notes = self.size(g1(eden=10, ms=ms), "--require", "pauses.count<=200")["notes"]
+            self.assertEqual(any("stops often" in note for note in notes), is_noted)
+
     def test_a_fixed_young_generation_keeps_its_size(self):
         answer = self.size(Serial(young=60).log)
         self.assertEqual(answer["flags"][2:], ["-Xmn60m"])
@@ -217,7 +227,7 @@ class Safety(Sizing):
         self.assertEqual(self.recommended(g1()), 224)
 
     def test_a_heap_in_which_the_collector_fell_behind_is_not_ok(self):
-        self.assertEqual(self.verdicts(g1(full=True), 1000, 1001), ["tight", "ok"])
+        self.assertEqual(self.verdicts(g1(full=True), 1249, 1250), ["tight", "ok"])
 
     def test_a_concurrent_collector_needs_room_to_allocate_through_its_cycles(self):
         self.assertEqual(self.verdicts(shenandoah(), 239, 241, 470, 500),
@@ -239,6 +249,10 @@ class Refusals(Sizing):
         self.assertIn("Fix the leak",
                       self.gcsift("size", stdin=Serial(leak=200).log, status=3).stdout)
         self.assertIn(self.obstacle(b"", "jdk21-g1-oom.log"), ("leak", "ran-out"))
+
+    def test_no_heap_cures_a_young_generation_that_is_far_too_small(self):
+        self.assertEqual(self.obstacle(g1(eden=10, ms=3400.0)), "overhead")
+        self.size(g1(eden=10, ms=3200.0))
 
     def test_too_few_collections(self):
         self.assertEqual(self.obstacle(g1(count=4)), "few-gcs")

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { BAR_COLUMNS = 10, FLEET_HEAPS_SHOWN = 3 };
+enum { BAR_COLUMNS = 10, HIGH_OVERHEAD_PCT = 10, FLEET_HEAPS_SHOWN = 3 };
 #define SHORT_LOG_NS (10.0 * MINUTE)
 
 static struct quantity_text size_text(double bytes)
@@ -128,14 +128,16 @@ void size_each_note(const struct heap_choice *choice,
                     void (*write)(void *context, const char *text), void *context)
 {
 	const struct sizing *sizing = &choice->analysed->sizing;
-	const struct settings *settings = &choice->analysed->run->settings;
 	if (sizing->obstacle) {
 		return;
+	}
+	if (known(choice->chosen.heap) && choice->chosen.stopped_pct > HIGH_OVERHEAD_PCT) {
+		write(context, "Even the recommended heap stops often: see the report for the reasons.");
 	}
 	if (sizing->work.span < SHORT_LOG_NS) {
 		write(context, "The log is short. For a service, record through its peak load.");
 	}
-	if (!known(settings->heap_max) && !known(settings->inferred_heap_max)) {
+	if (!sizing->work.is_max_stated) {
 		write(context, "The log does not state -Xmx, so \"now\" is the most that was committed.");
 	}
 	if (sizing->work.fixed_young > 0) {
