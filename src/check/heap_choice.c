@@ -71,7 +71,7 @@ static struct prediction choose_heap(const struct analysed_run *analysed,
 static void add_flag(struct heap_choice *choice, const char *name, int64_t bytes)
 {
 	struct quantity_text *flag = &choice->flags[choice->flag_count++];
-	snprintf(flag->text, sizeof flag->text, "%s%.24s", name, heap_as_flag_value(bytes).text);
+	snprintf(flag->text, sizeof flag->text, "%s%.24s", name, flag_size(bytes).text);
 }
 
 /* The prediction holds for the logged -Xms and young generation, so the flags keep to them. */

@@ -166,6 +166,16 @@ const struct finding *findings_root(const struct findings *findings, const struc
 	return finding;
 }
 
+struct sizing findings_size_heap(const struct findings *findings, const struct run *run,
+                                 const struct figures *figures)
+{
+	if (findings_find(findings, FINDING_HEAP_LEAK)) {
+		return sizing_of(run, figures, OBSTACLE_LEAK);
+	}
+	bool ran_out = findings_find(findings, FINDING_HEAP_EXHAUSTION) != NULL;
+	return sizing_of(run, figures, ran_out ? OBSTACLE_RAN_OUT : OBSTACLE_NONE);
+}
+
 void findings_free(struct findings *findings)
 {
 	for (size_t i = 0; i < findings->count; i++) {

@@ -1,7 +1,7 @@
 /* What is wrong with a run, if anything. docs/findings.md lists the rules and their thresholds. */
 #ifndef FINDINGS_H
 #define FINDINGS_H
-#include "model/metrics.h"
+#include "size/sizing.h"
 
 /* Each finding: its name, the function that judges and advises, the reason whose time it accounts
  * for, and the findings that can bring it about. Causes stand ahead of their consequences. */
@@ -88,5 +88,8 @@ enum severity findings_severity(const struct findings *findings);
 struct finding *findings_find(const struct findings *findings, enum finding_id id);
 /* The finding at the top of this one's chain of causes; itself if it has none. */
 const struct finding *findings_root(const struct findings *findings, const struct finding *finding);
+/* The heap model for a run, unless its findings show a leak or a heap that ran out. */
+struct sizing findings_size_heap(const struct findings *findings, const struct run *run,
+                                 const struct figures *figures);
 void findings_free(struct findings *findings);
 #endif

@@ -24,18 +24,6 @@ static int by_trouble(const void *left, const void *right)
 	return order ? order : value_compare(a - b, 0);
 }
 
-static enum obstacle obstacle_to_sizing(const struct findings *findings)
-{
-	enum obstacle obstacle = OBSTACLE_NONE;
-	for (size_t i = 0; i < findings->count; i++) {
-		if (findings->items[i].id == FINDING_HEAP_LEAK) {
-			return OBSTACLE_LEAK;
-		}
-		obstacle = findings->items[i].id == FINDING_HEAP_EXHAUSTION ? OBSTACLE_RAN_OUT : obstacle;
-	}
-	return obstacle;
-}
-
 void summary_build(struct summary *summary, const struct run_list *runs,
                    const struct input_counts *counts, json_t *window, json_t *labels)
 {
@@ -53,7 +41,7 @@ void summary_build(struct summary *summary, const struct run_list *runs,
 		figures_compute(analysed->run, &analysed->figures);
 		analysed->findings = findings_of_run(analysed->run, &analysed->figures);
 		analysed->sizing =
-		    sizing_of(analysed->run, &analysed->figures, obstacle_to_sizing(&analysed->findings));
+		    findings_size_heap(&analysed->findings, analysed->run, &analysed->figures);
 		analysed->cadence = cadence_of(analysed->run, &analysed->figures);
 		findings_merge(&summary->total.findings, &analysed->findings);
 		summary->worst_first[i] = analysed;

@@ -6,7 +6,6 @@
 #include "diagnose/caveats.h"
 #include "diagnose/findings.h"
 #include "model/input_counts.h"
-#include "size/sizing.h"
 
 struct analysed_run {
 	const struct run *run;

@@ -85,7 +85,7 @@ int64_t round_heap_above(int64_t bytes)
 	return value_max(SMALLEST_HEAP, value_floor(bytes, step) + step);
 }
 
-struct quantity_text heap_as_flag_value(int64_t bytes)
+struct quantity_text flag_size(int64_t bytes)
 {
 	struct quantity_text value;
 	int64_t mib = (bytes + MIB - 1) / MIB;

@@ -1,6 +1,6 @@
 /* How much heap a run's work needs, and what it would cost in heaps of other sizes. */
-#ifndef SIZING_H
-#define SIZING_H
+#ifndef HEAP_SIZING_H
+#define HEAP_SIZING_H
 #include "model/metrics.h"
 #include "size/workload.h"
 
@@ -67,16 +67,10 @@ struct prediction sizing_pinned(const struct sizing *sizing);
 /* The next size worth trying: a round one, or the logged one. */
 int64_t sizing_next_heap(const struct sizing *sizing, int64_t heap);
 
-/* Unknown if the log gives no basis. */
-static inline int64_t sizing_recommended_heap(const struct sizing *sizing)
-{
-	return sizing->recommended;
-}
-
 #define SMALLEST_HEAP (32 * MIB)
 #define LARGEST_HEAP (16 * MIB * MIB)
 /* The next size above that is one of eight steps from a power of two to the next. */
 int64_t round_heap_above(int64_t bytes);
 /* As -Xmx takes it: "768m" or "3g". */
-struct quantity_text heap_as_flag_value(int64_t bytes);
+struct quantity_text flag_size(int64_t bytes);
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "model/live_set.h"
+#include "model/stopped_time.h"
 
 static double or_zero(int64_t value)
 {
@@ -55,7 +56,9 @@ static void sort_pauses(struct workload *work, const struct totals *totals)
 	work->full_ns_per_byte =
 	    full.count > 0 ? full.ns / full.count / real_of(totals->live_max) : NAN;
 	work->stalled_ns = (double)totals->histograms[D_STALLS].total_ns;
-	bool has_failed = work->stalled_ns > 0 || of_kind(totals, KIND_DEGENERATED).count > 0 ||
+	bool is_paced = of_mark(totals, MARK_PACING).ns > work->span / 100;
+	bool has_failed = work->stalled_ns > 0 || is_paced || totals->marked[MARK_EVACUATION_FAILURE] ||
+	                  of_kind(totals, KIND_DEGENERATED).count > 0 ||
 	                  (work->collector->full_is_last_resort && forced.count > 0);
 	work->fell_behind =
 	    has_failed && (work->collector->is_concurrent || work->heap > 0.9 * work->heap_max);
@@ -202,10 +205,16 @@ static double fixed_young_generation(const struct workload *work, const struct t
 	return young > 0.36 * old && young < 0.58 * old ? 0 : young;
 }
 
-static void find_generations(struct workload *work, const struct totals *totals,
+static void find_generations(struct workload *work, const struct run *run,
                              const struct course *course)
 {
-	if (work->collector->has_regions) {
+	const struct totals *totals = &run->totals;
+	/* JDK 8 logs this flag, and for CMS even where it is the default. */
+	double stated = real_of(run->settings.max_young);
+	if (stated > 0 && stated < work->heap_max && fabs(stated / work->heap_max - 1.0 / 3) > 0.01 &&
+	    !work->collector->is_concurrent) {
+		work->fixed_young = stated;
+	} else if (work->collector->has_regions) {
 		work->fixed_young = fixed_young_regions(work, totals, course);
 	} else if (!work->collector->is_concurrent) {
 		work->fixed_young = fixed_young_generation(work, totals, course);
@@ -242,9 +251,7 @@ static double find_humongous_share(const struct workload *work, const struct tot
 
 int64_t workload_heap_max(const struct run *run)
 {
-	const struct settings *settings = &run->settings;
-	int64_t limit = value_or(settings->heap_max, settings->inferred_heap_max);
-	return value_or(limit, value_or(run->totals.heap_capacity, run->totals.heap_peak));
+	return value_or(run_heap_limit(run), run->totals.heap_peak);
 }
 
 struct workload workload_of(const struct run *run)
@@ -279,7 +286,7 @@ struct workload workload_of(const struct run *run)
 	work.live_likely = fmax(work.live_likely, MIB);
 	work.humongous = find_humongous(run, work.live_most);
 	work.humongous_share = find_humongous_share(&work, totals, &course);
-	find_generations(&work, totals, &course);
+	find_generations(&work, run, &course);
 	work.busiest = busiest_of(totals, &series, fmin(fmax(MINUTE, work.span / 24), 15 * MINUTE));
 	work.burst_rate = busiest_of(totals, &series, fmax(SECOND, 3 * work.cycle_ns)).rate;
 	free(series.points);

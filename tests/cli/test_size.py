@@ -229,6 +229,13 @@ class Safety(Sizing):
     def test_a_heap_in_which_the_collector_fell_behind_is_not_ok(self):
         self.assertEqual(self.verdicts(g1(full=True), 1249, 1250), ["tight", "ok"])
 
+    def test_nor_is_one_that_paced_the_application(self):
+        for ms, verdict in ((900, "ok"), (1100, "tight")):
+            log = shenandoah() + (
+                "[101.000s][info][gc,stats] Allocation pacing accrued:\n"
+                f"[101.000s][info][gc,stats]   {ms} of  2000 ms ( 50.0%): main\n")
+            self.assertEqual(self.verdicts(log, 2000), [verdict])
+
     def test_a_concurrent_collector_needs_room_to_allocate_through_its_cycles(self):
         self.assertEqual(self.verdicts(shenandoah(), 239, 241, 470, 500),
                          ["too-small", "tight", "tight", "ok"])
@@ -322,6 +329,11 @@ class Answers(Sizing):
         lines = self.gcsift("size", "sizes/256m.log").stdout.splitlines()
         self.assertLessEqual(len(lines), 26)
         self.assertLessEqual(max(map(len, lines)), 80)
+
+    def test_advice_to_enlarge_the_heap_takes_the_recommended_size(self):
+        log = g1(148, eden=40, full=True)
+        flags = [finding["flags"] for finding in self.report(stdin=log)["findings"]]
+        self.assertIn(self.size(log)["flags"], flags)
 
     def remark(self, log):
         found = re.search(r"^Heap size +(.*)", self.gcsift(stdin=log).stdout, re.M)

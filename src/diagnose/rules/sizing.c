@@ -1,20 +1,8 @@
 #include "diagnose/rules/sizing.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 #define GIB (1024 * MIB)
 /* From here on object pointers double in size, and the heap holds less until it is far larger. */
 #define LARGEST_COMPACT_HEAP (31 * GIB)
-
-struct quantity_text flag_size(int64_t bytes)
-{
-	struct quantity_text text;
-	bool whole = bytes % GIB == 0;
-	snprintf(text.text, sizeof text.text, "%" PRId64 "%c", bytes / (whole ? GIB : MIB),
-	         whole ? 'g' : 'm');
-	return text;
-}
 
 int64_t round_size(int64_t bytes)
 {
@@ -45,7 +33,16 @@ static bool heap_was_full(const struct evidence *evidence)
 	return totals->heap_peak >= limit / 10 * 6 || totals->marked[MARK_ALLOCATION_STALL];
 }
 
-static int64_t larger_heap(const struct evidence *evidence)
+/* Unknown where the heap model has no basis. */
+static int64_t modelled_heap(const struct evidence *evidence)
+{
+	if (evidence->finding->id == FINDING_HEAP_EXHAUSTION) {
+		return UNKNOWN;
+	}
+	return findings_size_heap(evidence->earlier, evidence->run, evidence->figures).recommended;
+}
+
+static int64_t heap_by_rule_of_thumb(const struct evidence *evidence)
 {
 	int64_t limit = run_heap_limit(evidence->run);
 	int64_t least = run_collector(evidence->run)->is_concurrent ? limit : limit / 2;
@@ -63,7 +60,11 @@ bool advise_larger_heap(struct evidence *evidence)
 		return false;
 	}
 	int64_t limit = run_heap_limit(evidence->run);
-	int64_t size = larger_heap(evidence);
+	int64_t size = value_or(modelled_heap(evidence), heap_by_rule_of_thumb(evidence));
+	if (size <= limit) {
+		advise(evidence, "A larger heap would gain little: see gcsift size.");
+		return true;
+	}
 	if (known(settings->memory) && size > settings->memory / 4 * 3) {
 		advise(evidence,
 		       "The heap needs about %s, which the %s of memory here cannot hold: add "

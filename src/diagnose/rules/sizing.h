@@ -3,8 +3,6 @@
 #define SIZING_H
 #include "diagnose/rules/evidence.h"
 
-/* A size as a flag takes it: "512m" or "4g". */
-struct quantity_text flag_size(int64_t bytes);
 /* The next size up that a person would type. */
 int64_t round_size(int64_t bytes);
 

@@ -81,7 +81,7 @@ struct grid size_answer(const struct heap_choices *choices, const struct heap_ch
 		add_fact(&facts, "Container", describe_container(choice));
 	}
 	if (known(choice->pinned.heap)) {
-		struct quantity_text heap = heap_as_flag_value(choice->pinned.heap);
+		struct quantity_text heap = flag_size(choice->pinned.heap);
 		add_fact(&facts, "Fewer stops",
 		         text_format("The small -Xms holds the heap back. With -Xms%s -Xmx%s it would stop "
 		                     "for about %s.",
