@@ -162,22 +162,47 @@ static struct rise look_for_late_rise(struct trend live)
 	return late.last.bytes > highest + highest / 5 ? late : (struct rise){ 0 };
 }
 
-/* A leak grows with the work done, which may come in bursts; so where the live set climbs to the
- * limit and stays, it is enough that it does so in many steps and never falls back. */
-static struct rise look_for_climb(struct trend live)
+static int64_t lowest_from(const struct trend *live, double at)
+{
+	int64_t lowest = UNKNOWN;
+	for (size_t i = 0; i < live->count; i++) {
+		lowest =
+		    (double)live->points[i].at >= at ? value_min(lowest, live->points[i].bytes) : lowest;
+	}
+	return lowest;
+}
+
+/* A leak grows with the work done, which may be uneven. So it is enough that the live set climbs in
+ * many steps, never falls back, and has not levelled off, unless at the heap's limit. */
+static struct rise look_for_climb(struct trend live, bool is_full)
 {
 	enum { FEWEST_STEPS = 6 };
 	size_t steps = 0;
-	const struct trend_point *top = live.points;
-	for (const struct trend_point *point = live.points; point < live.points + live.count; point++) {
-		if (point->bytes < top->bytes - top->bytes / 5) {
+	if (live.count <= FEWEST_STEPS) {
+		return (struct rise){ 0 };
+	}
+	const struct trend_point *first = live.points;
+	const struct trend_point *last = &live.points[live.count - 1];
+	int64_t top = first->bytes;
+	int64_t stair = top;
+	for (const struct trend_point *point = first; point <= last; point++) {
+		if (point->bytes < top - top / 5) {
 			return (struct rise){ 0 };
 		}
-		steps += point->bytes > top->bytes + top->bytes / 20;
-		top = point->bytes > top->bytes ? point : top;
+		top = value_max(top, point->bytes);
+		steps += point->bytes > stair + last->bytes / 20;
+		stair = point->bytes > stair + last->bytes / 20 ? point->bytes : stair;
 	}
-	return steps >= FEWEST_STEPS ? (struct rise){ FEWEST_PARTS, live.points[0], *top }
-	                             : (struct rise){ 0 };
+	int64_t growth = last->bytes - first->bytes;
+	int64_t lately = value_minus(value_min(last->bytes, last[-1].bytes),
+	                             lowest_from(&live, (double)last->at - time_covered(&live) / 4));
+	if (steps < FEWEST_STEPS || (!is_full && lately < growth / 8)) {
+		return (struct rise){ 0 };
+	}
+	while (first + 1 < last && first[1].bytes <= live.points->bytes + growth / 20) {
+		first++;
+	}
+	return (struct rise){ FEWEST_PARTS, *first, *last };
 }
 
 /* A live set that has filled the heap levels off because it must. False if it has not. */
@@ -242,7 +267,7 @@ static struct rise find_rise(const struct run *run)
 		                        : select_readings(&run->totals.live, order[i], points);
 		bool is_full = drop_time_at_ceiling(&live, run);
 		struct rise rises[] = { look_for_rise(live, FEWEST_PARTS), look_for_late_rise(live),
-			                    is_full ? look_for_climb(live) : (struct rise){ 0 } };
+			                    look_for_climb(live, is_full) };
 		for (size_t n = 0; n < COUNT_OF(rises); n++) {
 			if (matters(run, rises[n])) {
 				return rises[n];
