@@ -169,6 +169,9 @@ class Thresholds(Case):
         self.assertEqual(self.flags(fulls(10, before=100, collector="G1")), [])
         self.assertEqual(self.flags(fulls(990).replace("Version: 21.0.4+7 (release)",
                                                        "Memory: 1200M")), [])
+        for count, flags in ((3, 0), (4, 1)):
+            unstated = pauses(count, every=1, ms=50, title=FULL, sizes="990M->600M(1000M)")
+            self.assertEqual(len(self.flags(unstated)), flags)
         self.assertEqual(self.flags(small_heap(60)), ["-Xms128m"])
 
     def test_no_flag_that_is_set_or_the_default_or_not_in_that_jdk(self):

@@ -22,7 +22,7 @@ static void say_cpu_times(struct evidence *evidence)
 		return;
 	}
 	say(evidence, "The worst pause lasted %s, and used %s of processor time",
-	    format_time(worst->value[SNAP_REAL]).text,
+	    format_time(worst->value[SNAP_DURATION]).text,
 	    format_time(value_sum(worst->value[SNAP_USER], worst->value[SNAP_SYS])).text);
 	if (evidence->finding->reason == REASON_KERNEL) {
 		buffer_format(&evidence->message, ", %s of it in the kernel",
@@ -44,6 +44,8 @@ static enum severity weigh_machine(struct evidence *evidence, enum mark mark, in
 	                                     : value_sum(finding->cost_ns, in_sum_ns);
 	finding->count =
 	    value_sum(finding->count, in_sum_ns ? evidence->totals->pooled_pauses : UNKNOWN);
+	/* What shows only in a sum has no place in time. */
+	finding->episode_count = in_sum_ns > finding->cost_ns / 2 ? 0 : finding->episode_count;
 	const struct occurrences *led = evidence->totals->marked[topic_of(finding->reason)];
 	int64_t worst = stopped->is_known ? (led ? led->worst.value[SNAP_DURATION] : UNKNOWN)
 	                                  : (seen ? seen->worst.value[SNAP_DURATION] : UNKNOWN);
@@ -73,7 +75,7 @@ enum severity judge_cpu_starvation(struct evidence *evidence)
 		advise(evidence, "It has %" PRId64 " GC threads for %" PRId64 " processors.", workers,
 		       settings->cpus);
 		add_flag(evidence, "-XX:ParallelGCThreads=%" PRId64, settings->cpus);
-	} else if (workers > 1) {
+	} else if (workers > 2) {
 		advise(evidence, "If it gets fewer than %" PRId64 " processors, lower %s to match.",
 		       workers, is_hotspot(evidence) ? "-XX:ParallelGCThreads" : "-Xgcthreads");
 	}

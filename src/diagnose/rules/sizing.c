@@ -42,6 +42,23 @@ static int64_t modelled_heap(const struct evidence *evidence)
 	return findings_size_heap(evidence->earlier, evidence->run, evidence->figures).recommended;
 }
 
+/* Without -Xmx in the log, a flag could lower it. So the heap must have been unable to grow. */
+static bool limit_is_certain(const struct evidence *evidence)
+{
+	enum { FEWEST_AT_ONE_SIZE = 4 };
+	const struct totals *totals = evidence->totals;
+	const struct account *account = &totals->account;
+	int64_t at_largest = 0;
+	for (size_t i = 0; i < account->size_count; i++) {
+		at_largest +=
+		    account->sizes[i].bytes >= totals->heap_capacity / 10 * 9 ? account->sizes[i].count : 0;
+	}
+	return known(evidence->settings->heap_max) || known(evidence->settings->inferred_heap_max) ||
+	       totals->marked[MARK_EVACUATION_FAILURE] || totals->marked[MARK_DEGENERATED] ||
+	       totals->marked[MARK_OUT_OF_MEMORY] || totals->marked[MARK_EXHAUSTED] ||
+	       (at_largest >= FEWEST_AT_ONE_SIZE && live_share(evidence, totals->heap_capacity) >= 50);
+}
+
 static int64_t heap_by_rule_of_thumb(const struct evidence *evidence)
 {
 	int64_t limit = run_heap_limit(evidence->run);
@@ -70,6 +87,14 @@ bool advise_larger_heap(struct evidence *evidence)
 		       "The heap needs about %s, which the %s of memory here cannot hold: add "
 		       "memory before you enlarge it, or keep less data.",
 		       format_size(size).text, format_size(settings->memory).text);
+		return true;
+	}
+	if (!limit_is_certain(evidence)) {
+		advise(evidence,
+		       "The heap was full at %s, but the log does not state its limit. If that is the "
+		       "limit, make it %s; "
+		       "if the limit is higher, start the heap larger with -Xms.",
+		       format_size(limit).text, format_size(size).text);
 		return true;
 	}
 	advise(evidence, "Enlarge the heap from %s to %s, and any container's memory limit by as much.",
