@@ -1,11 +1,10 @@
 #include "track/charging.h"
 
-#include "track/symptoms.h"
-
 /* In a shorter pause, waking the GC threads takes much of the time, and uses no processor. */
 #define SHORTEST_JUDGED_NS (2 * MILLISECOND)
 /* User and sys time can each be off by a tick. */
 #define CPU_ERROR_NS (2 * TICK_NS)
+#define LONGEST_BOOKKEEPING_NS (10 * MILLISECOND)
 enum { MANY_WORKERS = 4 };
 
 /* The reason to which the whole pause goes, if there is one. */
@@ -146,6 +145,19 @@ static void charge_pause(struct event *event, const struct settings *settings)
 	}
 }
 
+static enum reason reason_at_safepoint(const struct event *event)
+{
+	/* Up to JDK 7 the time to stop the threads is lumped in. */
+	if (!known(event->value[F_REACH])) {
+		return REASON_UNKNOWN;
+	}
+	if (event_has(event, MARK(NOT_GC))) {
+		return REASON_VM_OPERATION;
+	}
+	/* What surrounds a pause is the collector's doing, unless it is far more than that needs. */
+	return event->value[F_BEYOND_PAUSES] < LONGEST_BOOKKEEPING_NS ? REASON_OTHER : REASON_UNKNOWN;
+}
+
 void charge_event(struct event *event, const struct settings *settings)
 {
 	const int64_t *value = event->value;
@@ -155,12 +167,7 @@ void charge_event(struct event *event, const struct settings *settings)
 		charge_pause(event, settings);
 	} else if (event->type == EVENT_SAFEPOINT) {
 		charges_add(charges, REASON_TIME_TO_SAFEPOINT, value[F_REACH]);
-		/* What surrounds a pause in its safepoint is the collector's doing, unless it is far more
-		 * than a collector needs; then the log does not say what held the JVM. */
-		enum reason around =
-		    value[F_BEYOND_PAUSES] < SLOW_SAFEPOINT_NS / 10 ? REASON_OTHER : REASON_UNKNOWN;
-		charges_add(charges, event_has(event, MARK(NOT_GC)) ? REASON_VM_OPERATION : around,
-		            value[F_BEYOND_PAUSES]);
+		charges_add(charges, reason_at_safepoint(event), value[F_BEYOND_PAUSES]);
 		stopped = value_sum(value[F_REACH], value[F_BEYOND_PAUSES]);
 	} else if (event->type == EVENT_STALL) {
 		charges_add(charges, REASON_ALLOCATION_STALL, stopped);

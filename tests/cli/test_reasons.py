@@ -115,6 +115,14 @@ class Reasons(Case):
                          {"unknown": 600, "vm-operation": 40, "time-to-safepoint": 32, "other": 1})
         self.assertEqual(self.charged(log, "long_stop_reasons"), {"unknown": 600})
 
+    def test_a_safepoint_is_unknown_where_the_log_cannot_tell_what_held_it(self):
+        for extra, expected in ((9, {"unknown": 4, "other": 9}), (10, {"unknown": 14})):
+            log = header() + pause(1, 0) + safepoint(1, "G1CollectForAllocation", 0, 4 + extra)
+            self.assertEqual(self.charged(log), expected)
+        stopped = "Total time for which application threads were stopped: %s seconds\n"
+        self.assertEqual(self.charged(old_full(1, old=1900) + stopped % 0.3 + stopped % 0.9),
+                         {"unknown": 900, "heap-full": 300})
+
     def test_every_output_carries_them(self):
         log = header() + pause(1, 0, 200, inside=PHASES + [worker_phase("Object Copy", 150.0)])
         event, = self.rows("events", stdin=log)

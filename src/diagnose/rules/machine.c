@@ -206,6 +206,10 @@ enum severity judge_non_gc_safepoints(struct evidence *evidence)
 	                  share_of_run(evidence, finding->cost_ns) <= least_share)) {
 		return SEVERITY_NONE;
 	}
+	if (!known(evidence->totals->reach_total)) {
+		say(evidence,
+		    "That includes the wait for threads to stop, which this JDK does not log apart.");
+	}
 	const char *operation = finding->worst->name;
 	if (operation) {
 		say(evidence, "The longest was for %s.", operation);
