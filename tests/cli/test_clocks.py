@@ -7,7 +7,7 @@ from pathlib import Path
 from harness import Case, fixture, g1_log, pause_line
 from test_figures import openj9_block
 
-needs_zones = unittest.skipUnless(Path("/usr/share/zoneinfo/Europe/Berlin").exists(), "needs tzdata")
+needs_zones = unittest.skipUnless(Path("/usr/share/zoneinfo/Europe").exists(), "needs tzdata")
 
 
 def unified(*times, interval=600):
@@ -24,7 +24,8 @@ def on(day, zone, *times):
 
 
 AUTUMN = (on("10-25", "+0200", "01:50", "02:00", "02:10", "02:20", "02:30", "02:40", "02:50") +
-          on("10-25", "+0100", "02:00", "02:10", "02:20", "02:30", "02:40", "02:50", "03:00", "03:10"))
+          on("10-25", "+0100", "02:00", "02:10", "02:20", "02:30", "02:40", "02:50", "03:00",
+             "03:10"))
 
 
 class Changes(Case):
@@ -58,7 +59,8 @@ class Changes(Case):
         self.refused("offset", "--since", "2026-10-25T02:35", stdin=log)
 
     def test_a_skipped_time(self):
-        log = unified(*on("03-29", "+0100", "01:40", "01:50"), *on("03-29", "+0200", "03:00", "03:10"))
+        log = unified(*on("03-29", "+0100", "01:40", "01:50"),
+                      *on("03-29", "+0200", "03:00", "03:10"))
         self.refused("went forward", "--since", "2026-03-29T02:30", stdin=log)
         self.assertEqual(self.count(log, "--since", "2026-03-29T03:05"), 1)
 
@@ -87,7 +89,8 @@ class Zones(Case):
             self.refused("--zone", *args, self.LOG)
         local = self.report("--since", "10:00:02", self.LOG)["pauses"]
         for since in ("10:00:02", "2026-05-01T10:00:02", "08:00:02Z", "2026-05-01T08:00:02Z"):
-            self.assertEqual(self.report("--zone", "+0200", "--since", since, self.LOG)["pauses"], local)
+            report = self.report("--zone", "+0200", "--since", since, self.LOG)
+            self.assertEqual(report["pauses"], local)
 
     @needs_zones
     def test_each_way_to_write_a_zone(self):
@@ -100,8 +103,8 @@ class Zones(Case):
 
     @needs_zones
     def test_a_named_zone_follows_the_clocks_back(self):
-        log = "".join(openj9_block(0, "scavenge", 9, 9).replace("2026-05-01T10:00:00.000", time[:-5])
-                      for time in AUTUMN)
+        block = openj9_block(0, "scavenge", 9, 9)
+        log = "".join(block.replace("2026-05-01T10:00:00.000", time[:-5]) for time in AUTUMN)
         report = self.report("--zone", "Europe/Berlin", stdin=log)
         self.assertEqual((len(report["runs"]), round(report["duration_s"])), (1, 8400))
 
@@ -114,7 +117,8 @@ class Zones(Case):
         log = "".join(f"{day:%b %e} 10:00:0{i} host java[7]: {line}"
                       for i, line in enumerate(g1_log([4, 4]).decode().splitlines(True)))
         self.assertEqual(self.report(stdin=log)["start_time"], f"{day}T10:00:00.000")
-        self.assertEqual(self.report("--zone", "+0200", stdin=log)["start_time"], f"{day}T08:00:00.000Z")
+        self.assertEqual(self.report("--zone", "+0200", stdin=log)["start_time"],
+                         f"{day}T08:00:00.000Z")
 
     def test_saved_pieces_keep_their_zone(self):
         log = fixture(self.LOG)
