@@ -29,8 +29,8 @@ class Server:
             return b"".join(iter(lambda: client.recv(1 << 22), b""))
 
     def total(self, name: str) -> int:
-        pattern = rf"^gcsift_{name}(?:{{.*}})? (\d+)$".encode()
-        return sum(map(int, re.findall(pattern, self.get("/metrics"), re.M)))
+        pattern = rf"\ngcsift_{name}(?:{{.*}})? (\d+)".encode()
+        return sum(map(int, re.findall(pattern, self.get("/metrics"))))
 
     def mib(self, key: str = "VmRSS") -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()

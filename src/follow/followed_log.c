@@ -26,10 +26,11 @@ struct listing {
 	struct failure first_failure;
 };
 
-static bool was_named(const struct log_finder *finder, const struct stat *status)
+static bool was_named(const struct log_finder *finder, const char *path, const struct stat *status)
 {
 	for (size_t i = 0; i < finder->path_count; i++) {
-		if (path_leads_to(finder->paths[i], status)) {
+		if (text_same(path_base(finder->paths[i]), path_base(path)) &&
+		    path_leads_to(finder->paths[i], status)) {
 			return true;
 		}
 	}
@@ -46,7 +47,7 @@ static void add_member(void *context, const char *path, int64_t number)
 	}
 	APPEND(listing->files, listing->count, status);
 	if ((!listing->only || rotation_is_live(path, listing->stem) ||
-	     was_named(listing->only, &status)) &&
+	     was_named(listing->only, path, &status)) &&
 	    !input_files_add(listing->inputs, path)) {
 		fail(&listing->first_failure, "%s", listing->inputs->failure->message);
 		*listing->inputs->failure = (struct failure){ 0 };

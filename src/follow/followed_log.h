@@ -7,6 +7,7 @@
 struct followed_log {
 	struct log_set *set;
 	struct reader *reader;
+	struct reader *former; /* a finished one, kept for its last stretches; may be NULL */
 	struct tail tail;
 	struct backlog *backlog; /* NULL once the older files have been read */
 	bool reads_history;      /* what is being read was there before we came */
@@ -15,7 +16,8 @@ struct followed_log {
 	bool is_busy;            /* the last poll found something */
 	int ticks_since_read;
 	int64_t next_poll;
-	bool may_rest; /* the watcher has no more use for it, until it is written to again */
+	size_t jvm_count; /* that the watcher takes to be writing to it */
+	bool may_rest;    /* the watcher has no more use for it, until it is written to again */
 };
 
 /* Opens the set's live file. Of its other files, only those in `only` are read, unless that is

@@ -12,7 +12,10 @@ enum {
 	LOGS_PER_POLL = 50, /* more logs than this are each looked at less often, down to once a tick */
 	TICKS_TO_SETTLE = 3,
 	ENDED_STRETCHES_KEPT = 4,
-	USUAL_NAMES = 256,
+	SPARE_STREAMS = 8,
+	NAMES_PER_STREAM = 64, /* which take about as much memory */
+	PATIENCE = 128,
+	BLOCKS_PER_TURN = 8,
 };
 
 static bool is_open(const struct reader *reader, const struct run *stretch)
@@ -77,29 +80,42 @@ static void add_stretches(struct run_list *list, const struct run_list *more)
 
 static void finish_reader(struct follower *follower, struct followed_log *log)
 {
-	const struct watcher *watcher = follower->watcher;
 	enter(follower, log);
 	reader_finish(log->reader);
 	leave(follower, log, true);
-	if (watcher) {
-		retire_stretches(watcher, log->reader, 0);
-		vocabulary_free(log->reader->vocabulary);
-		free(log->reader->vocabulary);
-		return;
+}
+
+/* Frees a finished reader. Its stretches are retired or, without a watcher, kept. */
+static void drop_reader(struct follower *follower, struct reader *reader)
+{
+	if (follower->watcher) {
+		retire_stretches(follower->watcher, reader, 0);
+		vocabulary_free(reader->vocabulary);
+		free(reader->vocabulary);
+	} else {
+		struct run_list stretches;
+		struct input_counts counts;
+		reader_hand_over(reader, &stretches, &counts);
+		add_stretches(&follower->loaded->runs, &stretches);
+		input_counts_merge(&follower->loaded->counts, &counts);
+		free(stretches.runs);
 	}
-	struct run_list stretches;
-	struct input_counts counts;
-	reader_hand_over(log->reader, &stretches, &counts);
-	add_stretches(&follower->loaded->runs, &stretches);
-	free(stretches.runs);
-	input_counts_merge(&follower->loaded->counts, &counts);
+	reader_free(reader);
+}
+
+static void drop_former(struct follower *follower, struct followed_log *log)
+{
+	if (log->former) {
+		drop_reader(follower, log->former);
+	}
+	log->former = NULL;
 }
 
 static void replace_finished_reader(struct follower *follower, struct followed_log *log)
 {
-	struct reader *old = log->reader;
+	drop_former(follower, log);
+	log->former = log->reader;
 	followed_log_set_reader(log, new_reader(follower));
-	reader_free(old);
 }
 
 static void new_lexer(struct follower *follower)
@@ -110,44 +126,53 @@ static void new_lexer(struct follower *follower)
 	    lexer_new(follower->finder.reading->grammar, follower->titles, follower->failure);
 }
 
-static void free_lexer(struct follower *follower)
+static void free_lexer(const struct follower *follower, struct lexer *lexer, struct names *titles)
 {
-	lexer_free(follower->lexer);
+	lexer_free(lexer);
 	if (follower->watcher) {
-		names_free(follower->titles);
-		free(follower->titles);
+		names_free(titles);
+		free(titles);
 	}
+}
+
+/* The titles that all readers share have reached their limit, so all start afresh. */
+static void renew_lexer(struct follower *follower)
+{
+	struct lexer *lexer = follower->lexer;
+	struct names *titles = follower->titles;
+	new_lexer(follower);
+	for (size_t i = 0; i < follower->count; i++) {
+		finish_reader(follower, follower->logs[i]);
+		replace_finished_reader(follower, follower->logs[i]);
+		drop_former(follower, follower->logs[i]);
+	}
+	free_lexer(follower, lexer, titles);
 }
 
 /* One log's trouble must not end the watch on the others. It is taken up again where it stands. */
 static void recover(struct follower *follower, struct followed_log *log)
 {
 	log_set_complain(log->set, follower->finder.reading, follower->failure->message);
-	bool is_shared = follower->titles->by_text.count > LIMIT_NAMES;
-	struct followed_log **logs = is_shared ? follower->logs : &log;
-	size_t count = is_shared ? follower->count : 1;
-	for (size_t i = 0; i < count; i++) {
-		*follower->failure = (struct failure){ 0 };
-		finish_reader(follower, logs[i]);
-	}
-	if (is_shared) {
-		free_lexer(follower);
-		new_lexer(follower);
-	}
-	for (size_t i = 0; i < count; i++) {
-		replace_finished_reader(follower, logs[i]);
+	*follower->failure = (struct failure){ 0 };
+	if (follower->titles->by_text.count > LIMIT_NAMES) {
+		renew_lexer(follower);
+	} else {
+		finish_reader(follower, log);
+		replace_finished_reader(follower, log);
 	}
 	*follower->failure = (struct failure){ 0 };
 }
 
-/* A reader keeps a stream for each pid that it has met, and the name of each file. */
+/* A reader keeps a stream for each pid that it has met, and the name of each sender and file. A new
+ * one may lose the record that it begins in, so it waits for a lull unless there is far too much.
+ */
 static bool is_cluttered(const struct followed_log *log)
 {
 	const struct reader *reader = log->reader;
+	bool is_lull = log->ticks_since_read >= TICKS_TO_SETTLE - 1 && !reader_is_within_line(reader);
+	size_t allowance = (SPARE_STREAMS + 2 * log->jvm_count) * (is_lull ? 1 : PATIENCE);
 	size_t names = reader->vocabulary->origins.by_text.count + reader->senders.by_key.count;
-	bool is_between_records =
-	    log->ticks_since_read >= TICKS_TO_SETTLE - 1 && !reader_is_within_line(reader);
-	return names > (is_between_records ? USUAL_NAMES : LIMIT_NAMES);
+	return reader->demux.count > allowance || names > allowance * NAMES_PER_STREAM;
 }
 
 static void keep_going(struct follower *follower, struct followed_log *log)
@@ -171,6 +196,15 @@ static void poll_log(struct follower *follower, struct followed_log *log, int64_
 	keep_going(follower, log);
 }
 
+/* A short backlog is done with in one turn, so that many are not all open at once. */
+static void take_turn(struct follower *follower, struct followed_log *log, int64_t now)
+{
+	int blocks = 0;
+	do {
+		poll_log(follower, log, now);
+	} while (log->is_busy && ++blocks < BLOCKS_PER_TURN && !follower->failure->failed);
+}
+
 static void tick_log(struct follower *follower, struct followed_log *log)
 {
 	enter(follower, log);
@@ -189,7 +223,8 @@ static void tick_log(struct follower *follower, struct followed_log *log)
 static void close_log(struct follower *follower, struct followed_log *log)
 {
 	finish_reader(follower, log);
-	reader_free(log->reader);
+	drop_former(follower, log);
+	drop_reader(follower, log->reader);
 	log->set->is_followed = log->set->is_due = false;
 	followed_log_close(log);
 }
@@ -232,7 +267,7 @@ static void open_log(struct follower *follower, struct log_set *set)
 	struct followed_log *log =
 	    followed_log_open(set, whole ? NULL : finder, finder->reading->grammar, &failure);
 	set->is_due = !log && !failure.failed;
-	if (failure.failed && set->is_named && !follower->has_caught_up) {
+	if (failure.failed && set->is_named && !follower->has_caught_up && !follower->watcher) {
 		fail(follower->failure, "%s", failure.message);
 	} else if (failure.failed) {
 		log_set_complain(set, finder->reading, failure.message);
@@ -317,7 +352,7 @@ int follower_step(struct follower *follower)
 	for (size_t i = 0; i < follower->count && !follower->failure->failed; i++) {
 		struct followed_log *log = follower->logs[i];
 		if (log->is_busy || now >= log->next_poll) {
-			poll_log(follower, log, now);
+			take_turn(follower, log, now);
 		}
 		if (follower->has_ticked) {
 			tick_log(follower, log);
@@ -345,9 +380,11 @@ void follower_collect(const struct follower *follower, struct run_list *stretche
 		input_counts_merge(counts, &follower->loaded->counts);
 	}
 	for (size_t i = 0; i < follower->count; i++) {
-		const struct ledger *ledger = &follower->logs[i]->reader->ledger;
-		add_stretches(stretches, &ledger->stretches);
-		input_counts_merge(counts, &ledger->counts);
+		const struct reader *readers[] = { follower->logs[i]->former, follower->logs[i]->reader };
+		for (size_t n = !readers[0]; n < COUNT_OF(readers); n++) {
+			add_stretches(stretches, &readers[n]->ledger.stretches);
+			input_counts_merge(counts, &readers[n]->ledger.counts);
+		}
 	}
 }
 
@@ -357,6 +394,6 @@ void follower_finish(struct follower *follower)
 		close_log(follower, follower->logs[i]);
 	}
 	free(follower->logs);
-	free_lexer(follower);
+	free_lexer(follower, follower->lexer, follower->titles);
 	log_finder_free(&follower->finder);
 }

@@ -1,4 +1,4 @@
-/* Follows every GC log under some paths, on one thread, a block at a time. */
+/* Follows every GC log under some paths, on one thread, a little at a time. */
 #ifndef FOLLOWER_H
 #define FOLLOWER_H
 #include "follow/followed_log.h"

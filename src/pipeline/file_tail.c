@@ -212,7 +212,7 @@ static bool move_on(struct tail *tail, bool live_only)
 bool tail_may_have_more(const struct tail *tail)
 {
 	struct stat status;
-	return tail->descriptor >= 0 &&
+	return tail->descriptor < 0 || !tail->is_live ||
 	       (stat(tail->path, &status) != 0 || !file_is_same(&status, &tail->status) ||
 	        status.st_size != tail->offset ||
 	        file_modified(&status) != file_modified(&tail->status));

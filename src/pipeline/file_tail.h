@@ -29,7 +29,7 @@ void tail_attach(struct tail *tail, struct reader *reader);
 /* The file has been read by other means, and is not to be moved on to. */
 void tail_remember(struct tail *tail, const struct stat *status);
 bool tail_has_read(const struct tail *tail, const struct stat *status);
-/* A quick look at the open file alone: it cannot see another file join the set. */
+/* A quick look, which cannot see a second live file join the set. */
 bool tail_may_have_more(const struct tail *tail);
 /* Closes the file if it had no name left at the last poll, so that its space can be freed. */
 void tail_let_go_if_deleted(struct tail *tail);

@@ -225,13 +225,18 @@ static bool is_wanted(const struct fleet *fleet, const struct jvm_life *life, in
 	return value_min(silence, now - life->first_read) / SILENCES_TO_REST < fleet->silence_ns;
 }
 
-static void choose_logs_to_rest(struct fleet *fleet, int64_t now)
+static void review_logs(struct fleet *fleet, int64_t now)
 {
 	for (size_t i = 0; i < fleet->life_count; i++) {
-		fleet->lives[i]->log->may_rest = fleet->lives[i]->log->has_caught_up;
+		struct followed_log *log = fleet->lives[i]->log;
+		log->may_rest = log->has_caught_up;
+		log->jvm_count = 0;
 	}
 	for (size_t i = 0; i < fleet->life_count; i++) {
-		fleet->lives[i]->log->may_rest &= !is_wanted(fleet, fleet->lives[i], now);
+		const struct jvm_life *life = fleet->lives[i];
+		life->log->may_rest &= !is_wanted(fleet, life, now);
+		life->log->jvm_count +=
+		    life == life->series->latest && now - life->last_seen < fleet->silence_ns;
 	}
 }
 
@@ -298,7 +303,7 @@ void fleet_tick(struct fleet *fleet)
 		judge(fleet, now);
 		fleet->next_judging = date_monotonic() + (int64_t)fleet->series_count * JUDGING_TURN_NS;
 	}
-	choose_logs_to_rest(fleet, now);
+	review_logs(fleet, now);
 	drop_empty_series(fleet, now);
 }
 

@@ -1,5 +1,7 @@
 #include "serve/recent_findings.h"
 
+/* Quiet changes findings too: it thins out the overhead of a busy start. */
+#define QUIET_JUDGING_NS (20 * SECOND)
 /* No chart is drawn from a part's series, so it can be coarse. */
 enum { PART_POINTS = 16 };
 
@@ -52,11 +54,11 @@ static void judge(const struct run *run, bool for_leak, enum severity *severitie
 void recent_findings_judge(struct recent_findings *recent, const struct run *run, int64_t now)
 {
 	int64_t half = now / recent->half_ns;
-	if (!recent->has_news && half == recent->judged_half) {
+	if (!recent->has_news && now < recent->next_judging) {
 		return;
 	}
 	recent->has_news = false;
-	recent->judged_half = half;
+	recent->next_judging = value_min((half + 1) * recent->half_ns, now + QUIET_JUDGING_NS);
 	memset(recent->severities, 0, sizeof recent->severities);
 	for (size_t i = 0; i < COUNT_OF(recent->parts); i++) {
 		if (recent->parts[i].begins < (half - 1) * recent->half_ns) {

@@ -13,7 +13,7 @@ struct recent_findings {
 	} parts[2];
 	int64_t origin; /* the wall-clock time at which the run's own clock read 0 */
 	bool has_news;
-	int64_t judged_half;
+	int64_t next_judging; /* if there is no news before then */
 	enum severity severities[FINDING_COUNT];
 };
 

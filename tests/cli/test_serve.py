@@ -143,8 +143,11 @@ class Restarts(ServeCase):
                 lines(0, 1).replace("s][info", f"s][{pid}][{pid + 1}][info")
                 for pid in range(first, first + 300)))
             self.expect_pauses({"gc.log": first + 200})
-            self.expect_that(lambda: self.get("/report.json")[0], 503)
+            self.expect_that(lambda: len(json.loads(self.get("/report.json")[1])["runs"]), 4)
+        append(self.logs / "gc.log", lines(1, 3).replace("s][info", "s][699][700][info"))
+        self.expect_pauses({"gc.log": 602})
         self.assertEqual(self.by_log("restarts_total"), {"gc.log": 599})
+        self.assertEqual(json.loads(self.get("/report.json")[1])["runs"][-1]["pauses"]["count"], 3)
 
     def test_old_runs_are_retired_before_the_limit_on_runs(self):
         self.serve()
@@ -232,6 +235,8 @@ class History(ServeCase):
         (self.logs / "b/gc.log").unlink()
         self.expect("heap_used_bytes", {})
         self.assertEqual(self.by_log("last_event_timestamp_seconds"), {})
+        (self.logs / "b/gc.log").touch()
+        time.sleep(3)  # the folder is no longer listed when the file gets its first line
         for name in ("a/gc.log", "b/gc.log"):
             append(self.logs / name, lines(0, 3, 5))
         self.expect_pauses({"a/gc.log": 4, "b/gc.log": 5})
