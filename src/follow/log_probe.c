@@ -14,7 +14,8 @@ enum {
 /* Most other logs have none of these, and so never reach the grammars. */
 static bool has_clue(struct span block)
 {
-	static const char *const clues[] = { "GC", "[gc", "<gc-", "<verbosegc", "[safepoint" };
+	static const char *const clues[] = { "GC",         "[gc",       "<gc-",
+		                                 "<verbosegc", "safepoint", "were stopped" };
 	for (size_t i = 0; i < COUNT_OF(clues); i++) {
 		if (text_find(block.text, block.text + block.length, clues[i])) {
 			return true;

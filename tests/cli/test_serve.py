@@ -59,6 +59,15 @@ class Finding(ServeCase):
         append(log, lines(0, 2))
         self.expect_pauses({"catalina.out": 2})
 
+    def test_only_the_ends_of_a_large_file_are_searched(self):
+        filler = "INFO " + "x" * 1018 + "\n"
+        for name, before, after in (("first", 63, 1100), ("last", 1100, 1020), ("between", 70, 1030)):
+            append(self.logs / name, filler * before + lines(0, 1) + filler * after)
+        append(self.logs / "stops", "1.000: Total time for which application threads were "
+                                    "stopped: 0.0031100 seconds\n")
+        self.serve()
+        self.expect("restarts_total", {"first": 0, "last": 0, "stops": 0})
+
     def test_globs_named_files_and_links_lead_to_each_log_once(self):
         (self.logs / "links").mkdir()
         (self.logs / "links/loop").symlink_to(self.logs / "links")
