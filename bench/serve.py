@@ -108,6 +108,10 @@ def scrape(server: Server, folder: Path, jvms: int = 1000) -> None:
           f"{statistics.median(times):.0f} ms (median), {max(times):.0f} ms (most)")
     print(f"{server.mib():.0f} MiB resident, {server.mib('VmHWM'):.0f} MiB at the peak; idle, "
           f"{server.cpu_percent(lambda: time.sleep(5)):.1f}% of a core")
+    for path in ("/", "/report.json"):
+        start = time.perf_counter()
+        body = server.get(path)
+        print(f"{path}: {len(body) / 1e6:.1f} MB in {time.perf_counter() - start:.2f} s")
     delays = []
     for number in range(jvms, jvms + 10):
         append(pod(folder, number) / "0.log", log)

@@ -2,10 +2,11 @@
 import gzip
 import json
 import os
+import re
 import shutil
 import time
 
-from harness import fixture, pause_line, wait_for
+from harness import FIXTURES, fixture, pause_line, wait_for
 from serving import BANNER, ServeCase, append, dated
 
 FULL = "Pause Full (G1 Compaction Pause)"
@@ -61,7 +62,7 @@ class Finding(ServeCase):
 
     def test_only_the_ends_of_a_large_file_are_searched(self):
         filler = "INFO " + "x" * 1018 + "\n"
-        for name, before, after in (("first", 63, 1100), ("last", 1100, 1020), ("between", 70, 1030)):
+        for name, before, after in (("first", 63, 1100), ("last", 1100, 1020), ("mid", 70, 1030)):
             append(self.logs / name, filler * before + lines(0, 1) + filler * after)
         append(self.logs / "stops", "1.000: Total time for which application threads were "
                                     "stopped: 0.0031100 seconds\n")
@@ -269,9 +270,12 @@ class History(ServeCase):
         self.expect_pauses({"gc.log": 5})
         self.assertEqual(self.by_log("restarts_total"), {"gc.log": 0})
 
-    def findings(self):
+    def all_findings(self):
         return {(os.path.basename(labels["log"]), labels["finding"], labels["severity"])
-                for labels, _ in self.samples("finding") if labels["finding"] == "long-pause"}
+                for labels, _ in self.samples("finding")}
+
+    def findings(self):
+        return {finding for finding in self.all_findings() if finding[1] == "long-pause"}
 
     def test_findings_cover_only_the_recent_window(self):
         now = time.time()
@@ -280,6 +284,31 @@ class History(ServeCase):
                    dated(age + 10, [10], FULL, 6000, now) + dated(age + 10, [age], now=now))
         self.serve()
         self.expect_that(self.findings, {("recent.log", "long-pause", "critical")})
+
+    def test_recent_events_give_the_findings_of_their_report(self):
+        self.serve()
+        expected = set()
+        for log in (FIXTURES / "findings").glob("*.log"):
+            if not log.name.startswith("unfinished-pause"):  # a live pause may yet finish
+                text = re.sub(r"\b20\d\d-", f"{time.gmtime().tm_year + 1}-", log.read_text())
+                expected |= {(log.name, finding["id"], finding["severity"]) for finding
+                             in self.report(self.write(f"logs/{log.name}", text))["findings"]}
+        self.assertGreater(len(expected), 20)
+
+        def settled(findings):
+            """Overhead thins out as the quiet after the log grows."""
+            return {finding for finding in findings if finding[1] != "gc-overhead"}
+        self.expect_that(lambda: settled(self.all_findings()), settled(expected))
+
+    def test_overhead_is_a_share_of_the_window_and_not_of_a_burst_in_it(self):
+        append(self.logs / "busy.log", dated(601, range(600), ms=150))
+        append(self.logs / "burst.log", re.sub(
+            r"GC\(59(\d)\)", r"GC(\1)", dated(595, [0, 591, 592, 593], ms=900)))
+        append(self.logs / "calmed.log", dated(3601, range(1700), ms=150))
+        self.serve()
+        self.expect_pauses({"busy.log": 0, "burst.log": 0, "calmed.log": 0})
+        self.expect_that(lambda: [log for log, finding, _ in self.all_findings()
+                                  if finding == "gc-overhead"], ["busy.log"])
 
     def test_a_finding_outlasts_a_restart_and_then_clears(self):
         self.serve(self.logs, "--recent", "8s")

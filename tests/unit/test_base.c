@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "base/map.h"
 #include "base/memory.h"
 
 static void quantities_print_with_three_digits(void **state)
@@ -92,12 +93,34 @@ static void arithmetic_keeps_unknown_apart_and_never_wraps(void **state)
 	assert_false(value_near(UNKNOWN, 0, INT64_MAX));
 }
 
+static void a_map_keeps_the_keys_that_were_not_removed(void **state)
+{
+	enum { KEYS = 200 };
+	bool present[KEYS] = { 0 };
+	struct map map = { 0 };
+	uint64_t seed = 7;
+	(void)state;
+	for (int turn = 0; turn < 20000; turn++) {
+		uint64_t number = next_random(&seed) % KEYS;
+		struct span key = { (const char *)&number, sizeof number };
+		assert_ptr_equal(map_get(&map, key), present[number] ? &present[number] : NULL);
+		map_remove(&map, key);
+		present[number] = !present[number];
+		if (present[number]) {
+			map_put(&map, key, &present[number]);
+		}
+	}
+	assert_in_range(map.capacity, 1, 4 * KEYS);
+	map_clear(&map, NULL);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(quantities_print_with_three_digits),
 		cmocka_unit_test(typed_quantities_need_their_unit),
 		cmocka_unit_test(dates_read_back_as_the_c_library_writes_them),
+		cmocka_unit_test(a_map_keeps_the_keys_that_were_not_removed),
 		cmocka_unit_test(impossible_dates_are_unknown),
 		cmocka_unit_test(printable_text_has_no_control_characters),
 		cmocka_unit_test(arithmetic_keeps_unknown_apart_and_never_wraps),
