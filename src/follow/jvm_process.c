@@ -57,7 +57,10 @@ static bool entry_has(const struct process *process, const char *name, const cha
 	return has;
 }
 
-/* By the wall clock; unknown if it cannot be told. */
+/* Of the uptime in /proc and of files' times, together. */
+#define CLOCK_GRAIN_NS (20 * MILLISECOND)
+
+/* By the wall clock, erring early; unknown if it cannot be told. */
 static int64_t start_time(const struct process *process)
 {
 	enum { FIELDS_AFTER_NAME = 20 };
@@ -68,8 +71,9 @@ static int64_t start_time(const struct process *process)
 	}
 	int64_t since_boot = at ? strtoll(at, NULL, 10) * (SECOND / sysconf(_SC_CLK_TCK)) : UNKNOWN;
 	free(status);
+	int64_t now = date_now() - CLOCK_GRAIN_NS;
 	char *uptime = read_entry(process, "../uptime");
-	int64_t boot = *uptime ? date_now() - (int64_t)(strtod(uptime, NULL) * SECOND) : UNKNOWN;
+	int64_t boot = *uptime ? now - (int64_t)(strtod(uptime, NULL) * SECOND) : UNKNOWN;
 	free(uptime);
 	return value_plus(boot, since_boot);
 }
@@ -102,6 +106,7 @@ static bool holds_gc(struct process *process, const char *path, int64_t size)
 
 struct set_look {
 	struct process *process;
+	const char *open_path; /* which is its own, whatever the clock has done */
 	int64_t gc_bytes;
 };
 
@@ -117,7 +122,9 @@ static void weigh_member(void *context, const char *path, int64_t number)
 	struct set_look *look = context;
 	struct stat status;
 	(void)number;
-	if (is_its_own(look->process, path, &status) && holds_gc(look->process, path, status.st_size)) {
+	bool is_own = text_same(path, look->open_path) ? stat(path, &status) == 0
+	                                               : is_its_own(look->process, path, &status);
+	if (is_own && holds_gc(look->process, path, status.st_size)) {
 		look->gc_bytes += status.st_size;
 	}
 }
@@ -128,7 +135,7 @@ static void consider(struct process *process, char *path, bool is_output)
 {
 	int64_t number = 0;
 	struct stat status;
-	struct set_look look = { process };
+	struct set_look look = { process, path };
 	char *stem = rotation_stem(path, &number);
 	rotation_visit(stem, weigh_member, &look);
 	free(stem);

@@ -36,9 +36,6 @@ class Pid(Case):
         with open(self.write("out", g1_log([1, 2, 3])), "a") as out:
             both = self.holding("short.log a", "full.log a", stdout=out)
             output_only = self.holding(stdout=out)
-        os.utime(out.name)
-        for name in ("short.log", "full.log"):
-            os.utime(self.scratch / name)
         self.assertEqual(self.report("--pid", both)["pauses"]["count"], 2)
         self.assertEqual(self.report("--pid", output_only)["pauses"]["count"], 3)
 
