@@ -10,11 +10,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -26,7 +29,7 @@ import org.w3c.dom.Document;
 
 /**
  * Programs that do a fixed, seeded amount of work, whatever the heap. Compiles on JDK 8 and later.
- * The first argument names one. For javac, the second is a folder with sources of java.base.
+ * The first argument names one. For javac and build, the second is a folder of sources of java.base.
  * Prints the seconds that the work took.
  */
 public final class Work {
@@ -160,16 +163,72 @@ public final class Work {
         }
     }
 
+    /** Counts the pages in an access log, and caches the most recent renderings. */
+    private static void weblog() {
+        Pattern request = Pattern.compile("(\\w+) /(\\w+)\\?q=(\\w+) (\\d+)");
+        Map<String, String[]> cache = new LinkedHashMap<>(16, 0.75f, true);
+        Map<String, Integer> hits = new HashMap<>();
+        for (int line = 0; line < 800_000; line++) {
+            Matcher found = request.matcher("GET /" + word() + "?q=" + word() + " " + line);
+            if (found.matches()) {
+                hits.merge(found.group(2), 1, Integer::sum);
+                sink = new StringBuilder(1500).append(found.group()).toString();
+                if (line % 4 == 0) {
+                    cache.put(found.group(2) + found.group(3), found.group().split("[ /?]"));
+                }
+            }
+            if (cache.size() > 70_000) {
+                cache.remove(cache.keySet().iterator().next());
+            }
+        }
+    }
+
+    /** A store of 500 MiB in small blocks, which queries scan and a compactor slowly rewrites. */
+    private static void columns() {
+        long[][] blocks = new long[62_000][];
+        Arrays.setAll(blocks, i -> new long[1024]);
+        for (int query = 0; query < 36_000; query++) {
+            List<long[]> rows = new ArrayList<>();
+            for (int i = 0; i < 40; i++) {
+                rows.add(Arrays.copyOf(blocks[(query + i) % blocks.length], 1024));
+            }
+            sink = rows;
+            blocks[query % blocks.length] = rows.get(0);
+        }
+    }
+
+    /** A message broker whose topics each hold a backlog. */
+    private static void broker() {
+        List<Deque<Object[]>> topics = new ArrayList<>();
+        for (int topic = 0; topic < 50; topic++) {
+            topics.add(new ArrayDeque<>());
+        }
+        for (int message = 0; message < 2_000_000; message++) {
+            int topic = RANDOM.nextInt(topics.size());
+            byte[] frame = new byte[2000];
+            sink = frame;
+            if (message % 5 == 0) {
+                topics.get(topic).add(new Object[] {word(), Arrays.copyOf(frame, 400)});
+            }
+            if (topics.get(topic).size() > 40 * topic) {
+                topics.get(topic).remove();
+            }
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         long began = System.nanoTime();
         switch (args[0]) {
             case "sessions": sessions(); break;
             case "index": index(); break;
             case "frames": frames(); break;
-            case "javac": javac(Paths.get(args[1])); break;
+            case "javac": case "build": javac(Paths.get(args[1])); break;
             case "xml": xml(); break;
             case "routes": routes(); break;
             case "ledger": ledger(); break;
+            case "weblog": weblog(); break;
+            case "columns": columns(); break;
+            case "broker": broker(); break;
             default: throw new IllegalArgumentException(args[0]);
         }
         System.out.println((System.nanoTime() - began) / 1e9);

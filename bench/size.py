@@ -20,7 +20,9 @@ HEAPS = {
     "sessions": [512, 768, 1024, 1536, 2048, 4096], "index": [32, 48, 96, 192, 384, 1024],
     "frames": [64, 96, 128, 256, 512, 1024], "javac": [48, 64, 128, 256, 512, 1024],
     "xml": [32, 48, 96, 192, 384, 768], "routes": [384, 512, 768, 1024, 1536, 3072],
-    "ledger": [48, 64, 96, 192, 384, 1024],
+    "ledger": [48, 64, 96, 192, 384, 1024], "build": [48, 64, 128, 256, 512],
+    "weblog": [32, 48, 64, 128, 256, 512], "columns": [640, 896, 1280, 2048, 3072],
+    "broker": [32, 48, 64, 128, 256, 512],
 }
 
 
@@ -45,18 +47,22 @@ SETS = {
         Family("sessions", 8, "ConcMarkSweep"), Family("sessions", 21, "Z"),
         Family("index", 17, "Shenandoah"), Family("sessions", 17, "G1", "-Xmn128m"),
         Family("index", 25, "Z"), Family("frames", 21, "Parallel", terse=True),
-    ],
-    "held-out": [
         Family("javac", 21, "G1"), Family("javac", 21, "Parallel", "-Xms16m"),
         Family("javac", 17, "Serial"), Family("javac", 25, "Z"),
         Family("xml", 25, "G1", "-Xms16m"), Family("xml", 8, "Parallel"),
-        Family("xml", 17, "G1", "-Xmn16m"), Family("xml", 21, "Shenandoah"),
-        Family("routes", 11, "G1", terse=True), Family("routes", 21, "Parallel", "-Xmn128m"),
-        Family("routes", 17, "Z"), Family("routes", 25, "Serial", "-Xms64m"),
+        Family("xml", 17, "G1", "-Xmn16m"), Family("routes", 11, "G1", terse=True),
         Family("ledger", 21, "G1"), Family("ledger", 8, "ConcMarkSweep", "-Xmn16m"),
-        Family("ledger", 25, "Parallel"),
+    ],
+    "held-out": [
+        Family("build", 25, "G1"), Family("broker", 21, "Parallel"),
+        Family("columns", 21, "G1"), Family("weblog", 17, "G1", "-Xms16m"),
+        Family("columns", 17, "Parallel", "-Xmn256m"), Family("weblog", 21, "Shenandoah"),
+        Family("build", 17, "Parallel"), Family("weblog", 25, "Serial", "-Xms16m"),
+        Family("broker", 17, "Z"), Family("broker", 8, "G1"), Family("weblog", 8, "Parallel"),
     ],
 }
+# The packages of java.base that javac is given.
+SOURCES = {"javac": "java/util/concurrent", "build": "java/time"}
 
 
 def command_for(family: Family, home: Path, scratch: Path) -> list[str]:
@@ -65,13 +71,14 @@ def command_for(family: Family, home: Path, scratch: Path) -> list[str]:
     classes.mkdir(parents=True, exist_ok=True)
     subprocess.run([home / "bin/javac", "-d", classes, Path(__file__).with_name("Work.java")],
                    check=True)
-    if family.program == "javac":
+    if family.program in SOURCES:
         with zipfile.ZipFile(next(home.rglob("src.zip"))) as sources:
-            sources.extractall(classes, [name for name in sources.namelist()
-                                         if name.startswith("java.base/java/util/concurrent/")])
+            wanted = f"java.base/{SOURCES[family.program]}/"
+            sources.extractall(classes / family.program,
+                               [name for name in sources.namelist() if name.startswith(wanted)])
     # Without the second compiler, a short run is as steady as a long one.
     return ["-XX:TieredStopAtLevel=1", f"-XX:+Use{family.collector}GC", "-cp", str(classes), "Work",
-            family.program, str(classes / "java.base")]
+            family.program, str(classes / family.program / "java.base")]
 
 
 def record(family: Family, home: Path, logs: Path) -> None:
