@@ -2,16 +2,16 @@
  * before the cycle ends. */
 #include "size/costs.h"
 
-/* What the application would allocate during one cycle at this rate, if never stalled. */
-static double per_cycle(const struct workload *work, double rate)
+/* Stalls make the logged rates lower than the application would have them. */
+static double unstalled(const struct workload *work, double rate)
 {
-	double running = clamp(1 - work->stalled_ns / work->span, 0.5, 1);
-	return rate * work->cycle_ns / running;
+	return rate / clamp(1 - work->stalled_ns / work->span, 0.5, 1);
 }
 
+/* What it allocates during one cycle, at worst. */
 static double burst(const struct workload *work)
 {
-	return per_cycle(work, work->burst_rate);
+	return unstalled(work, work->burst_rate) * work->cycle_ns;
 }
 
 static double least_heap(const struct workload *work, double live)
@@ -72,7 +72,8 @@ static struct cost cost(const struct workload *work, struct trial trial)
 		.collections = cycles,
 		.pauses = { work->old.count * cycles / seen, work->old.ns * cycles / seen },
 		.stalled_ns = stalled,
-		.duty = per_cycle(work, work->busiest.rate) / (work->allocated / cycles),
+		.duty =
+		    unstalled(work, work->busiest.rate) * work->cycle_work_ns * cycles / work->allocated,
 	};
 }
 

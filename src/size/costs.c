@@ -1,13 +1,12 @@
 /* What the collectors with a young generation have in common. */
 #include "size/costs.h"
 
-/* Stopping the threads and scanning their roots, whatever survives. */
-static double cost_of_any_pause(const struct workload *work, double shift)
+double cost_of_any_pause(const struct workload *work, double shift)
 {
 	/* A short pause is little else. Of a longer one, copying takes an unknown part. */
 	double shortest = work->shortest_young_ns;
 	double usual = (work->collector->has_regions ? 0.6 : 0.35) * MILLISECOND;
-	double each = fmax(fmin(1.5 * shortest, usual), 0.25 * shortest) * pow(1.25, shift);
+	double each = fmax(fmin(1.5 * shortest, usual), 0.15 * shortest) * pow(1.25, shift);
 	return fmin(each, 0.8 * work->young.ns / work->young.count);
 }
 
@@ -20,20 +19,38 @@ static double survival_power(const struct workload *work, double shift)
 	if (isnan(promoted)) {
 		return 0.2 + (shift > 0 ? 0.35 : 0.15) * shift;
 	}
-	return clamp(0.1 + 0.7 * exp(-promoted / 0.05) + 0.12 * shift, 0, 1);
+	return clamp(0.04 + 0.7 * exp(-promoted / 0.05) + 0.12 * shift, 0, 1);
+}
+
+double turnovers(const struct workload *work)
+{
+	return fmax(0, work->promoted / work->live_likely - work->from_start);
+}
+
+/* Promoted objects die too. The nearer the time between collections comes to their lifetime, the
+ * more of them die uncopied. This is the share that does not, if they die at a steady rate. */
+static double outliving(const struct workload *work, double count)
+{
+	double lifetimes = 3.5 * turnovers(work) / count;
+	return lifetimes > 0 ? -expm1(-lifetimes) / lifetimes : 1;
+}
+
+static double outliving_change(const struct workload *work, double count)
+{
+	return outliving(work, count) / outliving(work, work->young.count);
 }
 
 double young_time(const struct workload *work, double count, double survival_shift)
 {
 	double each = cost_of_any_pause(work, survival_shift);
 	double copying = work->young.ns - each * work->young.count;
-	return each * count +
-	       copying * pow(count / work->young.count, survival_power(work, survival_shift));
+	return each * count + copying * outliving_change(work, count) *
+	                          pow(count / work->young.count, survival_power(work, survival_shift));
 }
 
 double promotion(const struct workload *work, double count)
 {
-	return work->promoted * pow(count / work->young.count, 0.2);
+	return work->promoted * outliving_change(work, count) * pow(count / work->young.count, 0.1);
 }
 
 double old_fillings(const struct workload *work, double promoted, double threshold, double live)
@@ -47,7 +64,7 @@ double ns_per_live_byte(const struct workload *work)
 {
 	double copied = work->promoted + work->survivors * work->young.count;
 	double copying = work->young.ns - cost_of_any_pause(work, 0) * work->young.count;
-	double guess = isnan(copied) ? 1 : clamp(copying / copied, 0.1, 2);
+	double guess = clamp(copying / (isnan(copied) ? 2 * work->promoted : copied), 0.1, 2);
 	return isfinite(work->full_ns_per_byte) ? work->full_ns_per_byte : guess;
 }
 

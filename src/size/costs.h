@@ -31,10 +31,14 @@ struct family {
 };
 extern const struct family generations_family, regions_family, concurrent_family;
 
+/* Stopping the threads and scanning their roots, whatever survives. */
+double cost_of_any_pause(const struct workload *work, double shift);
 /* The time that the young pauses would take if there were `count` of them. */
 double young_time(const struct workload *work, double count, double survival_shift);
 /* What is promoted, with that many young collections. */
 double promotion(const struct workload *work, double count);
+/* How many times over the live set was replaced through promotion. */
+double turnovers(const struct workload *work);
 /* How often promotion would fill an old generation that is collected at `threshold`. */
 double old_fillings(const struct workload *work, double promoted, double threshold, double live);
 /* The time to trace and move one live byte. */

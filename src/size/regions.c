@@ -40,7 +40,7 @@ static double room(const struct workload *work, struct trial trial)
 /* G1 begins with a small eden, and takes longer to widen it if the heap has to grow too. */
 static double early_count(const struct workload *work)
 {
-	return work->from_start ? fmin(workload_heap_grew(work) ? 10 : 3, work->young.count / 2) : 0;
+	return work->from_start ? fmin(workload_heap_grew(work) ? 10 : 5, work->young.count / 2) : 0;
 }
 
 static double young_count(const struct workload *work, struct trial trial)
@@ -89,7 +89,9 @@ static struct cost cost(const struct workload *work, struct trial trial)
 	double cycles =
 	    calibrated(cycle_count(work, trial), cycle_count(work, trial_as_logged(work, trial)), seen);
 	/* Remark, Cleanup, and the old regions in the mixed pauses. */
-	const struct pauses usual = { 2, 0.1 * ns_per_live_byte(work) * trial.live };
+	const struct pauses usual = { 2, 2 * cost_of_any_pause(work, 0) +
+		                                 0.1 * fmin(1, turnovers(work) + 0.05) *
+		                                     ns_per_live_byte(work) * trial.live };
 	double kept = seen > 0 ? fmin(1, cycles / seen) : 1;
 	double more = fmax(0, cycles - seen);
 	return (struct cost){

@@ -17,8 +17,10 @@ enum { FARTHEST_ADVICE = 4, FARTHEST_PREDICTION = 16 };
 /* From here HotSpot's references take 8 bytes rather than 4, and objects grow by about this. */
 #define WIDE_REFERENCES_FROM (32.0 * KIB * MIB)
 #define WIDE_REFERENCES_COST 1.4
-/* How far runs of the same work in the same heap differ. */
-#define NOISE 1.3
+/* How far runs of the same work in the same heap differ, and the model strays with each doubling.
+ */
+#define NOISE 1.25
+#define DRIFT 1.05
 /* Of the busiest stretch: stops that a larger heap would spare, and time in concurrent cycles. */
 #define MOST_AVOIDABLE_PCT 15
 #define MOST_DUTY_PCT 90
@@ -47,7 +49,8 @@ const struct obstacle_info obstacles[OBSTACLE_COUNT] = {
 	                       "The heap ran out, so the log does not show how much the work needs. If "
 	                       "it leaks, no heap is enough.",
 	                       "Record the same work with twice the -Xmx." },
-	[OBSTACLE_OVERHEAD] = { "overhead", "Collection would take most of the time with any -Xmx.",
+	[OBSTACLE_OVERHEAD] = { "overhead",
+	                        "No -Xmx up to 16 times this one would cut the stops enough.",
 	                        "Deal with the report's findings first, and record again." },
 	[OBSTACLE_FEW_COLLECTIONS] = { "few-gcs", "The log has too few collections.",
 	                               "Record under peak load until allocation has set off at least "
@@ -140,16 +143,20 @@ static double share_pct(const struct workload *work, double stopped_ns, double l
 	return 100 * load * stopped_ns / (running + load * stopped_ns);
 }
 
+/* The figures assume that the work fits, so the live set is at most what leaves it room. */
+static double fitting(const struct workload *work, double heap, double live, double least)
+{
+	while (live > least && family_of(work)->ample_heap(work, live) > heap) {
+		live /= 1.05;
+	}
+	return fmax(live, least);
+}
+
 /* The least and the most that the model gives over what the log leaves open. */
 static void find_interval(const struct workload *work, double heap, struct prediction *prediction)
 {
-	const struct family *family = family_of(work);
-	/* The figures assume that the work fits, so the live set is at most what leaves it room. */
-	double fitting = work->live_most;
-	while (fitting > work->live_likely && family->ample_heap(work, fitting) > heap) {
-		fitting /= 1.05;
-	}
-	const double lives[] = { 0.9 * work->live_likely, fmax(fitting, 1.05 * work->live_likely) };
+	double likely = work->live_likely;
+	const double lives[] = { 0.9 * likely, fitting(work, heap, work->live_most, 1.05 * likely) };
 	double low = prediction->stopped_ns;
 	double high = low;
 	for (size_t i = 0; i < 2 * COUNT_OF(lives); i++) {
@@ -157,8 +164,10 @@ static void find_interval(const struct workload *work, double heap, struct predi
 		low = fmin(low, ns);
 		high = fmax(high, ns);
 	}
-	prediction->stopped_low_ns = low / NOISE;
-	prediction->stopped_high_ns = high * NOISE;
+	double doublings = fabs(log2(committed(work, heap) / work->heap));
+	double error = NOISE * pow(DRIFT, doublings);
+	prediction->stopped_low_ns = low / error;
+	prediction->stopped_high_ns = high * error;
 }
 
 /* True where the log shows the work running well in no more than this heap, and only the model's
@@ -192,12 +201,13 @@ struct prediction sizing_predict(const struct sizing *sizing, int64_t heap)
 {
 	const struct workload *work = &sizing->work;
 	double bytes = (double)heap;
-	double likely = work->live_likely * widening(work, bytes);
-	if (heap < sizing->heap && bytes < family_of(work)->least_heap(work, likely)) {
+	double likely = work->live_likely;
+	if (heap < sizing->heap &&
+	    bytes < family_of(work)->least_heap(work, likely * widening(work, bytes))) {
 		return (struct prediction){ heap, FIT_TOO_SMALL, NAN, NAN, NAN, NAN, NAN,
 			                        NAN,  NAN,           NAN, NAN, NAN, NAN };
 	}
-	struct cost cost = cost_at(work, bytes, work->live_likely, 0);
+	struct cost cost = cost_at(work, bytes, likely, 0);
 	struct prediction prediction = {
 		.heap = heap,
 		.collections = round(cost.collections),
@@ -238,7 +248,11 @@ static bool more_would_pay(const struct sizing *sizing, const struct prediction 
 		return false;
 	}
 	struct prediction twice = sizing_predict(sizing, 2 * here->heap);
-	return gains_much(here, &twice);
+	struct prediction farther = sizing_predict(sizing, 4 * here->heap);
+	/* The curve may be level for a while, and fall once more objects die young. */
+	return gains_much(here, &twice) ||
+	       (gains_much(here, &farther) &&
+	        farther.stopped_ns < pow(1 - WORTHWHILE_SHARE, 2) * here->stopped_ns);
 }
 
 int64_t sizing_next_heap(const struct sizing *sizing, int64_t heap)
@@ -308,7 +322,7 @@ static enum obstacle obstacle_in_log(const struct run *run, const struct figures
 
 static enum obstacle obstacle_in_work(const struct run *run, const struct workload *work)
 {
-	bool is_concurrent = work->collector->is_concurrent;
+	bool is_concurrent = run_collector(run)->is_concurrent;
 	if ((is_concurrent ? work->old_collections : work->young.count) < FEWEST_COLLECTIONS) {
 		return OBSTACLE_FEW_COLLECTIONS;
 	}

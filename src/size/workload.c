@@ -65,20 +65,22 @@ static void sort_pauses(struct workload *work, const struct totals *totals)
 }
 
 /* Generational ZGC runs its old cycles beside the young ones, which are those that free room. */
-static double mean_cycle(const struct totals *totals)
+static void measure_cycles(struct workload *work, const struct totals *totals)
 {
 	const struct tally *phases = &totals->tables[T_CONCURRENT];
 	double sum = 0;
+	double young = NAN;
 	for (const struct tally_row *row = phases->rows; row != END_OF(phases->rows, phases->count);
 	     row++) {
 		if (text_same(row->name, "Young Generation")) {
-			return real_of(row->total_ns) / (double)row->count;
+			young = real_of(row->total_ns) / (double)row->count;
 		}
 		if (skip_word(row->name, row->name + strlen(row->name), "Concurrent ")) {
 			sum += or_zero(row->total_ns);
 		}
 	}
-	return sum > 0 && totals->cycles > 0 ? sum / (double)totals->cycles : NAN;
+	work->cycle_work_ns = sum > 0 && totals->cycles > 0 ? sum / (double)totals->cycles : young;
+	work->cycle_ns = isnan(young) ? work->cycle_work_ns : young;
 }
 
 /* What the series shows of the heap after collections. */
@@ -270,7 +272,6 @@ struct workload workload_of(const struct run *run)
 		.promoted = known(totals->promoted) ? real_of(totals->promoted) : course.rises,
 		.from_start = run_has(run, TRAIT_JVM_START) && totals->begin <= run->continuity.begin,
 		.survivors = course.survivors,
-		.cycle_ns = mean_cycle(totals),
 		.is_max_stated = known(settings->heap_max) || known(settings->inferred_heap_max),
 	};
 	work.heap_max = real_of(workload_heap_max(run));
@@ -280,6 +281,7 @@ struct workload workload_of(const struct run *run)
 	work.heap = workload_heap_grew(&work) ? fmin(real_of(totals->heap_capacity), work.heap_max)
 	                                      : work.heap_max;
 	sort_pauses(&work, totals);
+	measure_cycles(&work, totals);
 	find_live_set(&work, run, &course);
 	/* A terse log rounds down to whole MiB. */
 	work.live_most = fmax(work.live_most, MIB);

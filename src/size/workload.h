@@ -51,6 +51,7 @@ struct workload {
 	double survivors; /* left in the young generation by a mean collection; NaN if not logged */
 	double full_ns_per_byte; /* of the live set; NaN without a full collection */
 	double cycle_ns;         /* a mean concurrent cycle; NaN without one */
+	double cycle_work_ns;    /* the same, with its share of the old cycles that ran beside it */
 	double stalled_ns;
 	bool fell_behind; /* the collector ran out of room: stalls, failures, last resorts */
 };

@@ -160,7 +160,14 @@ class Predictions(Sizing):
     def test_advice_stays_near_the_logged_heap(self):
         self.assertEqual(self.recommended(g1(heap=16384, eden=800)), 1024)
         log = Serial(heap=64, live=10, rate=7000, kept=10**6, seconds=2).log
-        self.assertRegex(self.gcsift("size", stdin=log).stdout, r"Recommended +256 MiB.* more may pay")
+        self.assertRegex(self.gcsift("size", stdin=log).stdout,
+                         r"Recommended +256 MiB.* more may pay")
+
+    def test_a_large_eden_spares_more_copying_the_sooner_promoted_objects_die(self):
+        def kept_by_8_times_the_heap(jvm):
+            return self.row(jvm.log, 8 * jvm.heap)["stopped_ms"] / jvm.run()[2]
+        lasting, passing = (Serial(live=live, kept=50, heap=1200) for live in (100, 10))
+        self.assertLess(kept_by_8_times_the_heap(passing), 0.8 * kept_by_8_times_the_heap(lasting))
 
     def test_a_note_says_when_memory_is_not_the_cure(self):
         for ms, is_noted in ((490.0, False), (510.0, True)):
@@ -185,8 +192,8 @@ class Predictions(Sizing):
         self.assertEqual(self.recommended(Serial(rate=20, kept=10).log), 208)
         busy = Serial(rate=2000, kept=20, seconds=120)
         heap = int(self.recommended(busy.log))
-        third, chosen, twice = (replace(busy, heap=int(heap * f)).run()[2] for f in (0.33, 1, 2))
-        self.assertTrue(third / 1.25 > chosen < 1.25 * twice, (heap, third, chosen, twice))
+        least, chosen, twice = (replace(busy, heap=size).run()[2] for size in (208, heap, 2 * heap))
+        self.assertTrue(least / 1.5 > chosen < 1.25 * twice, (heap, least, chosen, twice))
 
 
 class Safety(Sizing):
