@@ -86,7 +86,7 @@ static bool survey(struct input_set *set)
 	struct reading reading = { .grammar = set->reading.grammar,
 		                       .threads = set->reading.threads,
 		                       .takes_reports = set->reading.takes_reports,
-		                       .is_survey = true,
+		                       .recording.is_survey = true,
 		                       .recording.window.zone = set->reading.recording.window.zone,
 		                       .progress = set->reading.progress };
 	struct failure *failure = set->invocation->failure;

@@ -61,6 +61,16 @@ static void add_count(struct buffer *text, const char **separator, int64_t count
 	}
 }
 
+static const char *remedy_for_interleaving(const struct run *run)
+{
+	if (run_has(run, TRAIT_UNIFIED)) {
+		return "add the pid decorator: -Xlog:gc*::time,uptime,pid,tid,level,tags";
+	}
+	return known(run->continuity.first_zone) && !run_has(run, TRAIT_WRAPPER_TIME)
+	           ? "give each its own file: -Xloggc:gc-%p.log"
+	           : "add -XX:+PrintGCDateStamps, or give each its own file: -Xloggc:gc-%p.log";
+}
+
 void describe_losses(const struct run *run, struct buffer *text)
 {
 	const char *separator = "";
@@ -71,6 +81,18 @@ void describe_losses(const struct run *run, struct buffer *text)
 	add_count(text, &separator, run->totals.missing_ids, "GC id missing", "GC ids missing");
 	add_count(text, &separator, run->totals.lost, "record unreadable or dropped",
 	          "records unreadable or dropped");
+	if (run_has(run, TRAIT_PARTIAL)) {
+		buffer_format(text, "%sthe export says that more records match (give every page)",
+		              separator);
+		separator = ", ";
+	}
+	if (run_has(run, TRAIT_INTERLEAVED)) {
+		buffer_format(text,
+		              "%sseveral JVMs' lines are interleaved, so they have no span, throughput or "
+		              "rates (%s)",
+		              separator, remedy_for_interleaving(run));
+		separator = ", ";
+	}
 	if (run_has(run, TRAIT_PAUSES_HIDDEN)) {
 		buffer_format(text, "%ssome runs log no pauses (add -Xlog:gc*)", separator);
 	}
@@ -88,7 +110,8 @@ static void find_unknowns(struct caveats *caveats, const struct run *run)
 	bool has_clock = known(run->continuity.end);
 	bool paused = totals_pause_count(&run->totals) > 0;
 	bool generational = totals_pauses(&run->totals, KIND_YOUNG)->count > 0;
-	lacks(caveats, !has_clock, "throughput and rates", flag_for_uptime(run));
+	lacks(caveats, !has_clock && !run_has(run, TRAIT_INTERLEAVED), "throughput and rates",
+	      flag_for_uptime(run));
 	lacks(caveats, has_clock && !known(run->totals.begin_time), "dates", flag_for_dates(run));
 	lacks(caveats, !run_shows_pauses(run), "pauses and throughput", flag_for_details(run));
 	lacks(caveats, generational && !known(run->totals.promoted), "promotion",
@@ -103,7 +126,9 @@ static void find_unknowns(struct caveats *caveats, const struct run *run)
 	      run_collector(run)->has_regions ? "the phases of pauses" : "reference processing",
 	      flag_for_phases(run));
 	lacks(caveats, !run_has(run, TRAIT_SAFEPOINTS), "safepoints", flag_for_safepoints(run));
-	lacks(caveats, run_has_collected(run) && !known(run->totals.live_last),
+	lacks(caveats,
+	      run_has_collected(run) && !run_has(run, TRAIT_INTERLEAVED) &&
+	          !known(run->totals.live_last),
 	      "the live set (no old collection)", NULL);
 }
 

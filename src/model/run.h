@@ -23,7 +23,7 @@ struct edges {
 struct run {
 	int64_t number;            /* from 1; 0 until the lines are known to be a GC log */
 	const char *source, *file; /* not owned; either may be NULL */
-	bool saved;                /* it came from a JSON report */
+	const char *saved;         /* the JSON report that it came from, or NULL; not owned */
 	struct continuity continuity;
 	struct settings settings;
 	struct totals totals; /* until the run is settled, only those of its inner part */

@@ -8,6 +8,7 @@ library_sources += files(
   'assemble/zgc.c',
   'grammar/grammar.c',
   'grammar/pattern.c',
+  'lex/fingerprint.c',
   'lex/lexer.c',
   'lex/number_site.c',
   'lex/rule_samples.c',

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "pipeline/seam.h"
+#include "track/overlaps.h"
 
 /* The other chunks wait for the first, whose header they inherit; so it is kept short. */
 enum { FIRST_CHUNK_SHARE = 16 };
@@ -25,7 +26,8 @@ size_t chunks_cut(struct ordered_file *files, size_t count, const struct input_f
 	int64_t total = 0;
 	size_t cut = 0;
 	for (size_t i = 0; i < count; i++) {
-		total = files[i].input->piped ? UNKNOWN : value_plus(total, files[i].input->size);
+		total = files[i].input->piped || files[i].output ? UNKNOWN
+		                                                 : value_plus(total, files[i].input->size);
 	}
 	*chunks = NULL;
 	for (struct ordered_file *file = files; total >= chunk_bytes && file < files + count; file++) {
@@ -139,8 +141,8 @@ void chunk_read(struct chunk *chunk, const struct chunk_reading *reading)
 	reader_finish(reader);
 	map_clear(&reader->demux.bequests, NULL);
 	/* One pass will meet the same failure, and can say on which line. */
-	chunk->is_irregular |=
-	    reader->failure->failed || (reader->ledger.dropped_lines && !chunk->is_last);
+	chunk->is_irregular |= reader->failure->failed || reader->ledger.is_irregular ||
+	                       (reader->ledger.dropped_lines && !chunk->is_last);
 	*reader->failure = (struct failure){ 0 };
 	chunk->has_signs_of_gc = reader->ledger.signs_of_gc > signs;
 	reader_hand_over(reader, &chunk->stretches, &chunk->counts);
@@ -203,7 +205,9 @@ static void begin_file(struct joined_chunks *joined, const struct ordered_file *
 	for (size_t i = 0; i < joined->opened.count && !continues; i++) {
 		enum link link = link_between(joined->opened.runs[i], file->head, true);
 		continues = link == LINK_DIRECT;
-		joined->is_irregular |= link == LINK_ACROSS_GAP && !file->begins_record;
+		const struct run *open = joined->opened.runs[i];
+		bool may_overlap = link_same_start(open, file->head) && link == LINK_NONE;
+		joined->is_irregular |= may_overlap || (link == LINK_ACROSS_GAP && !file->begins_record);
 	}
 	if (!continues) {
 		chunks_finish(joined);
@@ -227,6 +231,31 @@ static void keep_open(struct joined_chunks *joined, struct run *run)
 	run_list_add(&joined->stretches, run);
 }
 
+/* JDK 8's lines within one millisecond are often the same, so only its last is compared. */
+static bool begins_with_tail_line(const struct run *earlier, const struct run *later)
+{
+	const struct kept_line *first = kept_line_at(&later->edges->head, 0);
+	bool is_found = false;
+	EACH_KEPT_LINE (line, &earlier->edges->tail) {
+		is_found = (is_found && run_has(earlier, TRAIT_UNIFIED)) ||
+		           (first && span_equal(kept_line_text(line), kept_line_text(first)));
+	}
+	return is_found;
+}
+
+/* True if the later one's lines may be a repeat, or another JVM's. Only one pass can tell. */
+static bool may_not_follow(const struct run *earlier, const struct run *later)
+{
+	const struct continuity *a = &earlier->continuity;
+	const struct continuity *b = &later->continuity;
+	return begins_with_tail_line(earlier, later) ||
+	       value_minus(a->last_collection, b->begin) > USUAL_DISORDER_NS ||
+	       (a->last_collection == b->first_collection &&
+	        value_minus(a->end, a->last_collection) > 2 * MILLISECOND) ||
+	       (link_start_is_known(earlier) && link_start_is_known(later) &&
+	        !value_near(a->last_origin, b->first_origin, SAME_BIRTH_NS));
+}
+
 /* Consumes the stretch. False if one pass might have taken its lines otherwise. */
 static bool join_stretch(struct joined_chunks *joined, const struct chunk *chunk, struct run *run,
                          struct seam *seam)
@@ -242,7 +271,8 @@ static bool join_stretch(struct joined_chunks *joined, const struct chunk *chunk
 	}
 	bool ids_follow = value_near(value_or(link_id_step(earlier, run), 0), 0, 1) ||
 	                  run->continuity.first_id <= earlier->continuity.last_id;
-	return join_directly(earlier, run, seam_mender(seam)) && ids_follow;
+	bool follows = ids_follow && !may_not_follow(earlier, run);
+	return join_directly(earlier, run, seam_mender(seam)) && follows;
 }
 
 void chunk_join(struct joined_chunks *joined, struct chunk *chunk,
@@ -263,6 +293,10 @@ void chunk_join(struct joined_chunks *joined, struct chunk *chunk,
 	for (size_t i = 0; i < chunk->stretches.count && !joined->is_irregular; i++) {
 		joined->is_irregular = !join_stretch(joined, chunk, chunk->stretches.runs[i], &seam);
 		chunk->stretches.runs[i] = NULL;
+	}
+	if (chunk->is_last && !joined->is_irregular) {
+		/* A stretch that begins with its JVM may still be a second copy of an earlier one. */
+		joined->is_irregular = !runs_are_apart(&joined->stretches, &(struct failure){ 0 });
 	}
 	for (size_t i = 0; i < chunk->counts.unread_shown; i++) {
 		chunk->counts.unread[i].line += joined->lines_in_file;

@@ -2,6 +2,8 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "pipeline/identity/outputs.h"
+#include "track/links.h"
 
 enum { PROBE_STEP = 2048, PROBE_MOST = 1 << 20, PROBE_COLLECTIONS = 3, COMPARE_BYTES = 1 << 15 };
 
@@ -52,6 +54,7 @@ static void probe(struct candidate *candidate, const struct input_files *inputs,
 	struct ordered_file *file = &candidate->file;
 	struct opened opened;
 	*reader->failure = (struct failure){ 0 };
+	reader->demux.stamped_lines = 0;
 	if (input_file_open(inputs, file->input, &opened, reader->failure)) {
 		reader_begin_file(reader, file->input->name, file->family, file->input->number);
 		ssize_t got = 1;
@@ -65,6 +68,7 @@ static void probe(struct candidate *candidate, const struct input_files *inputs,
 			got = got > 0 && reader_add(reader, (size_t)got) ? got : 0;
 		}
 		reader_finish(reader);
+		file->detail = reader->demux.stamped_lines / value_max(candidate->collections, 1);
 	}
 	input_file_close(&opened);
 	struct run_list *found = &reader->ledger.stretches;
@@ -72,8 +76,7 @@ static void probe(struct candidate *candidate, const struct input_files *inputs,
 		file->head = found->runs[0];
 		found->runs[0] = NULL;
 	}
-	run_list_free(found);
-	reader->first_stretch = 0;
+	reader_forget_stretches(reader);
 }
 
 static size_t fill(struct bytes *bytes, char *block)
@@ -233,6 +236,13 @@ static void probe_all(struct file_order *order, const struct input_files *inputs
 	reader_free(reader);
 }
 
+/* Nothing says whose log it is part of, so it may overlap the file before it, wherever that is. */
+static bool is_undated_piece(const struct ordered_file *file)
+{
+	return file->head && !file->in_set && !run_has(file->head, TRAIT_JVM_START) &&
+	       !link_start_is_known(file->head);
+}
+
 void file_order_make(struct file_order *order, const struct input_files *inputs,
                      const struct grammar *grammar)
 {
@@ -262,12 +272,16 @@ void file_order_make(struct file_order *order, const struct input_files *inputs,
 			continue;
 		}
 		/* Among several JVMs' lines, one JVM's start says nothing of the others. */
-		next->file.begins_batch = next->group != group || (head && run_has(head, TRAIT_JVM_START) &&
-		                                                   !(head->source && next->file.in_set));
+		next->file.begins_batch =
+		    (next->group != group && !is_undated_piece(&next->file)) ||
+		    (head && run_has(head, TRAIT_JVM_START) && !(head->source && next->file.in_set));
 		group = next->group;
 		APPEND(order->files, order->count, next->file);
 	}
 	free(candidates);
+	if (order->count > 1) {
+		outputs_gather(order, inputs, grammar);
+	}
 }
 
 void file_order_free(struct file_order *order)

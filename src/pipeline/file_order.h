@@ -8,6 +8,8 @@ struct ordered_file {
 	struct input_file *input;
 	int64_t family;            /* the same for the files of one rotated set */
 	struct run *head;          /* its first few events; NULL if none were found or looked for */
+	int64_t detail;            /* about how many lines it has for each collection */
+	size_t output;             /* from 1, if its batch is one JVM's outputs side by side; else 0 */
 	bool begins_record;        /* its first line starts with a stamp */
 	bool begins_batch;         /* nothing that is read before it can run on into it */
 	bool in_set;               /* it has rotated siblings */

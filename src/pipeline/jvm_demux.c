@@ -13,6 +13,8 @@ static struct jvm_stream *add_stream(struct jvm_demux *demux, struct span source
 	struct tracker *tracker = &stream->assembler.tracker;
 	stream->order =
 	    (struct line_order){ &stream->assembler, demux->lexer, demux->cuts_at_silences };
+	births_start(&stream->births, stream);
+	repeats_start(&stream->repeats, &stream->order);
 	assembler_open(&stream->assembler, demux->ledger, source_named(demux, source));
 	struct bequest *bequest = map_get(&demux->bequests, source);
 	if (bequest && !bequest->heir) {
@@ -20,8 +22,15 @@ static struct jvm_stream *add_stream(struct jvm_demux *demux, struct span source
 		bequest->heir = tracker->run;
 	}
 	APPEND(demux->all, demux->count, stream);
-	runs_are_within_limit(demux->count, demux->ledger->failure);
+	jvms_are_within_limit(demux->count, demux->ledger->failure);
 	return stream;
+}
+
+struct jvm_stream *jvm_demux_add_beside(struct jvm_demux *demux, const struct jvm_stream *first)
+{
+	const char *source = first->assembler.tracker.source;
+	demux->ledger->is_irregular = true;
+	return add_stream(demux, span_of(source ? source : ""));
 }
 
 static void identify(struct jvm_demux *demux, struct jvm_stream *stream, struct span identity)
@@ -121,9 +130,20 @@ struct jvm_stream *jvm_demux_find(struct jvm_demux *demux, struct sender *sender
 	return stream;
 }
 
+void jvm_demux_flush(struct jvm_demux *demux)
+{
+	for (size_t i = 0; i < demux->count; i++) {
+		births_flush(demux, demux->all[i]);
+		repeats_flush(&demux->all[i]->repeats);
+		line_order_flush(&demux->all[i]->order);
+	}
+}
+
 void jvm_demux_close(struct jvm_demux *demux)
 {
 	for (size_t i = 0; i < demux->count; i++) {
+		births_close(demux, demux->all[i]);
+		repeats_close(&demux->all[i]->repeats);
 		line_order_flush(&demux->all[i]->order);
 		line_order_free(&demux->all[i]->order);
 		assembler_close(&demux->all[i]->assembler);

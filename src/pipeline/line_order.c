@@ -1,7 +1,7 @@
 #include "pipeline/line_order.h"
 
-/* Threads that race to log are seldom further out of order than this. */
-#define USUAL_DISORDER_NS (5 * MILLISECOND)
+#include "pipeline/identity/seen_lines.h"
+
 enum { MOST_WAITING_BYTES = 1 << 16 };
 /* Each cut costs memory until the log has been read, and a bursty log has many long silences. */
 enum { MOST_CUTS = 24, COLLECTIONS_BEFORE_A_CUT = 4 };
@@ -21,6 +21,15 @@ static void pass_on(struct line_order *order, size_t break_offset)
 void line_order_flush(struct line_order *order)
 {
 	pass_on(order, SIZE_MAX);
+}
+
+bool line_order_drop_unstamped(struct line_order *order)
+{
+	bool has_some = order->waiting.bytes.length > order->unstamped_from;
+	if (has_some) {
+		order->waiting.bytes.length = order->unstamped_from;
+	}
+	return has_some;
 }
 
 static void add_waiting(struct line_order *order, const struct line *line,

@@ -22,5 +22,7 @@ struct line_order {
 void line_order_take(struct line_order *order, const struct line *line, const struct lexed *lexed);
 /* Passes on the waiting lines, as part of the open stretch. */
 void line_order_flush(struct line_order *order);
+/* The waiting lines after the last stamp are the start of a repeat. False if there are none. */
+bool line_order_drop_unstamped(struct line_order *order);
 void line_order_free(struct line_order *order);
 #endif

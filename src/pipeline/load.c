@@ -9,6 +9,7 @@
 #include "pipeline/seam.h"
 #include "pipeline/workers.h"
 #include "saved/saved.h"
+#include "track/overlaps.h"
 
 enum { MOST_NOTES = 10 };
 
@@ -57,7 +58,7 @@ static void agree_on_labels(struct loaded *loaded, json_t *labels)
 }
 
 /* Jansson reads ahead, but says where a document ended: `cat *.json` gives several. */
-static bool restore_documents(struct loaded *loaded, const struct buffer *text,
+static bool restore_documents(struct loaded *loaded, const char *name, const struct buffer *text,
                               const struct reading *reading, struct failure *failure)
 {
 	struct names *names = &loaded->vocabularies[0]->origins;
@@ -70,8 +71,8 @@ static bool restore_documents(struct loaded *loaded, const struct buffer *text,
 			return fail(failure, "damaged report: line %d: %s", error.line, error.text);
 		}
 		at += (size_t)error.position;
-		if (saved_restore(report, &loaded->runs, &loaded->counts, names, failure) &&
-		    !reading->is_survey) {
+		if (saved_restore(report, name, &loaded->runs, &loaded->counts, names, failure) &&
+		    !reading->recording.is_survey) {
 			agree_on_window(loaded, json_object_get(report, "window"), failure);
 			agree_on_labels(loaded, json_object_get(report, "labels"));
 		}
@@ -97,7 +98,8 @@ static bool read_report(struct loaded *loaded, const struct input_files *inputs,
 	}
 	input_file_close(&opened);
 	buffer_add(&text, span_of(""));
-	bool restored = !failure->failed && restore_documents(loaded, &text, reading, failure);
+	bool restored =
+	    !failure->failed && restore_documents(loaded, input->name, &text, reading, failure);
 	free(text.text);
 	return restored || failure_locate(failure, "%s", input->name);
 }
@@ -157,9 +159,6 @@ static bool account_for_files(const struct loaded *loaded, const struct file_ord
 	for (const struct ordered_file *file = order->files; file != END_OF(order->files, order->count);
 	     file++) {
 		const struct remarks *remarks = &file->input->remarks;
-		if (remarks->partial && file->recognised) {
-			reading_note(reading, "%s: %s", file->input->name, remarks->partial);
-		}
 		if (file->recognised || has_recognised_sibling(order, file)) {
 			continue;
 		}
@@ -185,11 +184,38 @@ static bool account_for_files(const struct loaded *loaded, const struct file_ord
 	return true;
 }
 
+/* Every page but the last says that there is more, so one that does not completes the answer. */
+static void mark_partial_answers(struct loaded *loaded, const struct file_order *order,
+                                 const struct reading *reading)
+{
+	const struct ordered_file *end = END_OF(order->files, order->count);
+	for (const struct ordered_file *first = order->files, *next = first; first != end;
+	     first = next) {
+		bool has_last_page = false;
+		do {
+			has_last_page |= next->recognised && !next->input->remarks.partial;
+		} while (++next != end && !next->begins_batch);
+		for (const struct ordered_file *file = first; file != next && !has_last_page; file++) {
+			if (file->input->remarks.partial && file->recognised) {
+				reading_note(reading, "%s: %s", file->input->name, file->input->remarks.partial);
+				stretches_mark_partial(&loaded->runs, file->family, file->input->name);
+			}
+		}
+	}
+}
+
 bool load_conclude(struct loaded *loaded, const struct reading *reading, struct failure *failure)
 {
 	const struct window *window = &reading->recording.window;
 	struct run_list *list = &loaded->runs;
-	if (!runs_are_within_limit(list->count, failure)) {
+	size_t collecting = 0;
+	for (size_t i = 0; i < list->count; i++) {
+		run_settle(list->runs[i]);
+		collecting +=
+		    totals_pause_count(&list->runs[i]->totals) || list->runs[i]->totals.cycles > 0;
+	}
+	if (!jvms_are_within_limit(list->count, failure) ||
+	    !runs_are_within_limit(collecting, &reading->recording, failure)) {
 		return false;
 	}
 	/* Saved reports alone bring their own window. */
@@ -240,6 +266,9 @@ bool load_files(struct loaded *loaded, const struct input_files *inputs,
 	file_order_make(&order, inputs, reading->grammar);
 	bool read = workers_read(loaded, &order, inputs, reading, failure) &&
 	            account_for_files(loaded, &order, reading, failure);
+	if (read) {
+		mark_partial_answers(loaded, &order, reading);
+	}
 	file_order_free(&order);
 	/* Saved reports alone bring their own window, unless one is asked for. */
 	if (loaded->runs.count || !window_is_open(&reading->recording.window)) {
@@ -249,7 +278,7 @@ bool load_files(struct loaded *loaded, const struct input_files *inputs,
 		loaded->labels = json_object();
 	}
 	return read && read_reports(loaded, inputs, reading, failure) &&
-	       load_conclude(loaded, reading, failure);
+	       runs_are_apart(&loaded->runs, failure) && load_conclude(loaded, reading, failure);
 }
 
 bool load_so_far(struct loaded *loaded, const struct run_list *stretches,

@@ -13,7 +13,6 @@ struct reading {
 	int64_t chunk_bytes; /* 0 to suit the input */
 	bool keeps_edges;    /* the runs are to be saved, and so may be joined to others later */
 	bool takes_reports;
-	bool is_survey; /* a first pass, to which saved reports' windows do not matter */
 	/* For following. */
 	const char *output;      /* our own, which is no input; may be NULL */
 	bool follows_whole_sets; /* a named file brings its rotated files with it */

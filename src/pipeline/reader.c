@@ -16,15 +16,24 @@ static struct jvm_stream *stream_of(struct reader *reader, const struct lexed *l
 	return jvm_demux_find(&reader->demux, sender, &reader->line, lexed);
 }
 
-static void expect_torn(struct reader *reader, struct span text, const struct unwrapped *origin)
+/* False if the line is not to be read now. */
+static bool expect_torn(struct reader *reader, struct span text, const struct unwrapped *origin)
 {
 	struct jvm_stream *stream = stream_of(reader, NULL, origin);
-	if (stream) {
-		line_order_flush(&stream->order);
-		reader->line.text = text.text;
-		reader->line.length = text.length;
+	if (!stream) {
+		return true;
+	}
+	jvm_demux_flush(&reader->demux);
+	stream = stream->births.current;
+	reader->line.text = text.text;
+	reader->line.length = text.length;
+	if (reader->expects_repeat) {
+		stream->repeats.torn.bytes.length = 0;
+		kept_lines_add(&stream->repeats.torn, line_to_keep(&reader->line, NULL), text.text);
+	} else if (stream->repeats.mode != REPEATS_SKIPPING && stream->births.stream_count == 1) {
 		assembler_expect_torn(&stream->assembler, &reader->line);
 	}
+	return !reader->expects_repeat;
 }
 
 /* The sender is found only if the line matters, since syslog holds any number of other programs. */
@@ -32,14 +41,17 @@ static bool parse(struct reader *reader, struct span text, const struct unwrappe
 {
 	struct line *line = &reader->line;
 	bool torn = line->torn;
-	if (torn) {
-		expect_torn(reader, text, origin);
+	if (torn && !expect_torn(reader, text, origin)) {
+		return true;
 	}
 	for (const struct lexed *lexed = NULL;
 	     (lexed = lexer_next_record(reader->lexer, &text, torn, line));) {
 		struct jvm_stream *stream = stream_of(reader, lexed, origin);
-		if (stream) {
-			line_order_take(&stream->order, line, lexed);
+		if (stream && reader->diversion.take) {
+			reader->diversion.take(reader->diversion.context, stream->assembler.tracker.source,
+			                       line, lexed);
+		} else if (stream) {
+			births_take(&reader->demux, stream, line, lexed);
 		}
 	}
 	return !sink_has_failed(&reader->ledger.recording->sink);
@@ -100,10 +112,29 @@ static bool take_unwrapped(struct reader *reader, struct unwrapped origin)
 	return origin.fragment || parse_fragments(reader, fragment, &origin);
 }
 
+/* Whose record it was cannot be read, so the loss goes to the sender that spoke last. */
+static void lose_record(struct reader *reader, struct span text)
+{
+	const struct senders *senders = &reader->senders;
+	const struct sender *sender = senders->recent ? senders->recent : senders->unnamed;
+	reader->line.text = text.text;
+	reader->line.length = text.length;
+	if (sender && sender->latest) {
+		assembler_unread(&sender->latest->births.current->assembler, &reader->line, true);
+	} else {
+		input_counts_add_unread(&reader->ledger.counts, name_text(reader->line.file),
+		                        reader->line.number, text);
+	}
+}
+
 static bool take_wrapped(struct reader *reader, struct span text)
 {
 	struct unwrapped origin;
 	wrapper_remove(&reader->wrapper, text, &origin);
+	if (origin.is_damaged && !reader->line.torn && reader->ledger.recording->follows) {
+		lose_record(reader, text);
+		return true;
+	}
 	if (origin.is_damaged) {
 		return reader->line.torn ||
 		       fail(reader->failure, "damaged JSON: a record with GC output cannot be parsed");
@@ -240,6 +271,27 @@ bool reader_add(struct reader *reader, size_t count)
 	return lines_add(&reader->lines, count);
 }
 
+ssize_t reader_pull(struct reader *reader, struct bytes *bytes, size_t most)
+{
+	size_t room = 0;
+	char *space = reader_space(reader, &room);
+	ssize_t got = bytes_read(bytes, space, most < room ? most : room);
+	return got > 0 && !reader_add(reader, (size_t)got) ? -1 : got;
+}
+
+void reader_take_kept(struct reader *reader, const struct kept_line *kept, const char *source,
+                      bool torn)
+{
+	reader->line = (struct line){
+		.file = kept->file, .number = kept->number, .wrapper_date = kept->wrapper_date, .torn = torn
+	};
+	parse(reader, kept_line_text(kept),
+	      source ? &(struct unwrapped){ .pod = span_of(source) } : NULL);
+	if (reader->failure->failed) {
+		failure_locate(reader->failure, "%s: line %" PRId64, name_text(kept->file), kept->number);
+	}
+}
+
 bool reader_read_file(struct reader *reader, const struct input_files *inputs,
                       struct input_file *input, const struct read_progress *progress)
 {
@@ -247,15 +299,18 @@ bool reader_read_file(struct reader *reader, const struct input_files *inputs,
 	int64_t reported = 0;
 	bool going = input_file_open(inputs, input, &opened, reader->failure);
 	while (going) {
-		size_t room = 0;
-		char *space = reader_space(reader, &room);
-		ssize_t got = bytes_read(opened.bytes, space, room);
-		going = got > 0 && reader_add(reader, (size_t)got);
+		going = reader_pull(reader, opened.bytes, SIZE_MAX) > 0;
 		read_progress_add(progress, opened.stored->position - reported);
 		reported = opened.stored->position;
 	}
 	input_file_close(&opened);
 	return !reader->failure->failed || failure_locate(reader->failure, "%s", input->name);
+}
+
+void reader_end_text(struct reader *reader)
+{
+	lines_flush(&reader->lines, LINE_TORN);
+	end_waiting(reader);
 }
 
 bool reader_is_within_line(const struct reader *reader)
@@ -267,10 +322,10 @@ bool reader_continues_into(struct reader *reader, const struct run *head, bool b
 {
 	bool continues = false;
 	end_waiting(reader);
+	jvm_demux_flush(&reader->demux);
 	for (size_t i = 0; i < reader->demux.count; i++) {
 		struct jvm_stream *stream = reader->demux.all[i];
 		const struct run *run = stream->assembler.tracker.run;
-		line_order_flush(&stream->order);
 		enum link link = link_between(run, head, true);
 		/* The silence may be the length of the very record that the cut went through. */
 		stream->order.may_hold_gap =
@@ -278,6 +333,27 @@ bool reader_continues_into(struct reader *reader, const struct run *head, bool b
 		continues |= link == LINK_DIRECT || stream->order.may_hold_gap;
 	}
 	return continues;
+}
+
+bool reader_may_repeat_in(struct reader *reader, const struct run *head)
+{
+	bool may_repeat = false;
+	end_waiting(reader);
+	jvm_demux_flush(&reader->demux);
+	for (size_t i = 0; i < reader->demux.count && !may_repeat; i++) {
+		may_repeat = repeats_may_include(&reader->demux.all[i]->repeats, head);
+	}
+	return may_repeat;
+}
+
+void reader_expect_repeat(struct reader *reader, bool is_unrelated)
+{
+	reader->expects_repeat = true;
+	lines_flush(&reader->lines, LINE_TORN);
+	reader->expects_repeat = false;
+	for (size_t i = 0; i < reader->demux.count; i++) {
+		repeats_expect(&reader->demux.all[i]->repeats, is_unrelated);
+	}
 }
 
 void reader_tick(struct reader *reader)
@@ -290,6 +366,8 @@ void reader_tick(struct reader *reader)
 	}
 	for (size_t i = 0; i < reader->demux.count; i++) {
 		struct assembler *assembler = &reader->demux.all[i]->assembler;
+		births_flush(&reader->demux, reader->demux.all[i]);
+		repeats_tick(&reader->demux.all[i]->repeats);
 		line_order_flush(&reader->demux.all[i]->order);
 		assembler_tick(assembler);
 		if (reader->ledger.recording->follows && !assembler->holding) {
@@ -302,8 +380,7 @@ void reader_tick(struct reader *reader)
 void reader_finish(struct reader *reader)
 {
 	const struct run_list *stretches = &reader->ledger.stretches;
-	lines_flush(&reader->lines, LINE_TORN);
-	end_waiting(reader);
+	reader_end_text(reader);
 	jvm_demux_close(&reader->demux);
 	senders_free(&reader->senders);
 	struct run *first =
@@ -323,6 +400,12 @@ void reader_abandon(struct reader *reader)
 	reader_finish(reader);
 }
 
+void reader_forget_stretches(struct reader *reader)
+{
+	run_list_free(&reader->ledger.stretches);
+	reader->ledger.collecting_count = reader->first_stretch = 0;
+}
+
 void reader_hand_over(struct reader *reader, struct run_list *stretches,
                       struct input_counts *counts)
 {
@@ -330,8 +413,8 @@ void reader_hand_over(struct reader *reader, struct run_list *stretches,
 	*counts = reader->ledger.counts;
 	reader->ledger.stretches = (struct run_list){ 0 };
 	reader->ledger.counts = (struct input_counts){ 0 };
-	reader->ledger.dropped_lines = reader->lines.saw_nul = false;
-	reader->first_stretch = 0;
+	reader->ledger.dropped_lines = reader->ledger.is_irregular = reader->lines.saw_nul = false;
+	reader_forget_stretches(reader);
 }
 
 void vocabulary_free(struct vocabulary *vocabulary)

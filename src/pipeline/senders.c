@@ -20,7 +20,7 @@ static struct sender *sender_with_key(struct senders *senders, struct span key,
 		sender->key = (struct span){ text_copy(key), key.length };
 		map_put(&senders->by_key, key, sender);
 	}
-	runs_are_within_limit(senders->by_key.count, failure);
+	jvms_are_within_limit(senders->by_key.count, failure);
 	return sender;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "pipeline/chunks.h"
+#include "pipeline/identity/side_by_side.h"
 
 /* With more batches than this, a chart's finer series would take too much memory. */
 enum { MOST_FINELY_CHARTED = 16 };
@@ -62,6 +63,13 @@ static void count_progress(void *context, int64_t bytes)
 
 void workers_cross_into(struct reader *reader, const struct ordered_file *file)
 {
+	if (file->head && reader_may_repeat_in(reader, file->head)) {
+		bool continues = reader_continues_into(reader, file->head, file->begins_record);
+		if (file->begins_record || !continues) {
+			reader_expect_repeat(reader, !continues);
+			return;
+		}
+	}
 	if (file->begins_record && reader->lines.kept >= SHORTEST_RECORD) {
 		lines_flush(&reader->lines, LINE_WHOLE); /* it only lacked its newline */
 	}
@@ -70,11 +78,11 @@ void workers_cross_into(struct reader *reader, const struct ordered_file *file)
 	}
 }
 
-static void read_in_one_pass(struct worker *worker, struct batch *batch)
+static void read_in_turn(struct worker *worker, struct batch *batch,
+                         const struct read_progress *progress)
 {
 	struct reader *reader = worker->reader;
 	struct ledger *ledger = &reader->ledger;
-	const struct read_progress progress = { count_progress, worker };
 	reader->demux.cuts_at_silences =
 	    worker->job->count == 1 && recording_keeps_edges(ledger->recording);
 	for (struct ordered_file *file = batch->files; file != END_OF(batch->files, batch->count);
@@ -83,7 +91,7 @@ static void read_in_one_pass(struct worker *worker, struct batch *batch)
 		int64_t signs = ledger->signs_of_gc;
 		int64_t bytes = ledger->counts.bytes;
 		reader_begin_file(reader, file->input->name, file->family, file->input->number);
-		if (!reader_read_file(reader, worker->job->inputs, file->input, &progress)) {
+		if (!reader_read_file(reader, worker->job->inputs, file->input, progress)) {
 			return;
 		}
 		if (file + 1 == batch->files + batch->count) {
@@ -95,8 +103,21 @@ static void read_in_one_pass(struct worker *worker, struct batch *batch)
 	reader->demux.cuts_at_silences = false;
 	if (worker->failure.failed) {
 		failure_locate(&worker->failure, "%s", batch->files[batch->count - 1].input->name);
-	} else if (recording_keeps_edges(ledger->recording) && !ledger->recording->sink.tick) {
-		reader_hand_over(reader, &batch->stretches, &batch->counts);
+	}
+}
+
+static void read_in_one_pass(struct worker *worker, struct batch *batch)
+{
+	const struct read_progress progress = { count_progress, worker };
+	const struct recording *recording = worker->reader->ledger.recording;
+	if (batch->files->output) {
+		side_by_side_read(worker->reader, batch->files, batch->count, worker->job->inputs,
+		                  &progress);
+	} else {
+		read_in_turn(worker, batch, &progress);
+	}
+	if (!worker->failure.failed && recording_keeps_edges(recording) && !recording->sink.tick) {
+		reader_hand_over(worker->reader, &batch->stretches, &batch->counts);
 	}
 }
 

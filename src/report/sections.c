@@ -34,8 +34,10 @@ char *section_span(const struct summary *summary)
 {
 	const struct period *period = &summary->total.figures.period;
 	struct buffer text = { 0 };
-	buffer_format(&text, "%s",
-	              known(period->span) ? format_time(period->span).text : "No time stamps");
+	const char *lack = run_has(summary->total.run, TRAIT_INTERLEAVED)
+	                       ? "No span: JVMs are interleaved"
+	                       : "No time stamps";
+	buffer_format(&text, "%s", known(period->span) ? format_time(period->span).text : lack);
 	if (summary->count > 1 && known(period->span)) {
 		buffer_format(&text, " in all");
 	}

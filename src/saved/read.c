@@ -3,7 +3,6 @@
 static struct run *read_run(const struct restorer *restorer, const json_t *object)
 {
 	struct run *run = run_new(SERIES_POINTS);
-	run->saved = true;
 	run->number = 1;
 	run->source = name_text(restore_name(restorer, object, "source"));
 	run->file = name_text(restore_name(restorer, object, "file"));
@@ -46,8 +45,8 @@ bool label_key_is_valid(const char *key)
 	return at > key && !*at;
 }
 
-bool saved_restore(json_t *report, struct run_list *runs, struct input_counts *counts,
-                   struct names *names, struct failure *failure)
+bool saved_restore(json_t *report, const char *name, struct run_list *runs,
+                   struct input_counts *counts, struct names *names, struct failure *failure)
 {
 	struct restorer restorer = { names, failure };
 	int64_t schema = restore_amount(&restorer, report, "schema", INT64_MAX);
@@ -63,7 +62,9 @@ bool saved_restore(json_t *report, struct run_list *runs, struct input_counts *c
 	}
 	read_input_counts(&restorer, restore_member(&restorer, report, "input", JSON_OBJECT), counts);
 	for (size_t i = 0; i < json_array_size(saved_runs) && !failure->failed; i++) {
-		run_list_add(runs, read_run(&restorer, json_array_get(saved_runs, i)));
+		struct run *run = read_run(&restorer, json_array_get(saved_runs, i));
+		run->saved = names_intern(names, span_of(name))->text;
+		run_list_add(runs, run);
 	}
 	return !failure->failed;
 }

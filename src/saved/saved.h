@@ -26,6 +26,6 @@ void saved_add_state(json_t *object, const struct run *run);
 bool label_key_is_valid(const char *key);
 
 /* Appends a report's runs and input counts. Their text is interned in `names`. */
-bool saved_restore(json_t *report, struct run_list *runs, struct input_counts *counts,
-                   struct names *names, struct failure *failure);
+bool saved_restore(json_t *report, const char *name, struct run_list *runs,
+                   struct input_counts *counts, struct names *names, struct failure *failure);
 #endif

@@ -159,7 +159,7 @@ static int by_source_and_time(const void *left, const void *right)
 	return order ? order : value_compare((int64_t)a->order, (int64_t)b->order);
 }
 
-static bool is_copy(const struct run *a, const struct run *b)
+bool join_finds_copy(const struct run *a, const struct run *b)
 {
 	return (a->saved || b->saved) && compare_identity(a, b) == 0 &&
 	       totals_pause_time(&a->totals) == totals_pause_time(&b->totals);
@@ -268,8 +268,47 @@ static void merge_chain(struct piece *head, struct mender mender)
 	first_read->run = run;
 }
 
+static bool share_a_stream(const struct run *a, const struct run *b)
+{
+	return !a->saved && !b->saved && a->continuity.family == b->continuity.family &&
+	       text_same(a->source, b->source);
+}
+
+/* Where JVMs were interleaved, the stream's stretches are only scraps of them: it becomes one run,
+ * with its events but without their sequence. */
+static void pool_interleaved(struct run_list *list)
+{
+	for (size_t i = 0; i < list->count; i++) {
+		const struct run *marked = list->runs[i];
+		if (!run_has(marked, TRAIT_INTERLEAVED) || marked->saved) {
+			continue;
+		}
+		const struct run stream = *marked;
+		struct run *pool = NULL;
+		size_t kept = 0;
+		for (size_t n = 0; n < list->count; n++) {
+			struct run *run = list->runs[n];
+			bool belongs = share_a_stream(&stream, run);
+			if (belongs) {
+				run_drop_edges(run);
+			}
+			if (belongs && pool) {
+				join_across_gap(pool, run);
+				continue;
+			}
+			i = belongs ? kept : i;
+			pool = belongs ? run : pool;
+			list->runs[kept++] = run;
+		}
+		list->count = kept;
+		totals_forget_sequence(&pool->totals);
+		pool->continuity.begin = pool->continuity.end = pool->continuity.last_id = UNKNOWN;
+	}
+}
+
 size_t join_stretches(struct run_list *list, struct mender mender)
 {
+	pool_interleaved(list);
 	size_t total = list->count;
 	struct piece *pieces = memory_zeroed(total, sizeof *pieces);
 	struct piece **sorted = memory_zeroed(total, sizeof(struct piece *));
@@ -281,7 +320,7 @@ size_t join_stretches(struct run_list *list, struct mender mender)
 	memory_sort(sorted, total, sizeof(struct piece *), by_source_and_time);
 	size_t count = 0;
 	for (size_t i = 0; i < total; i++) {
-		if (count && is_copy(sorted[count - 1]->run, sorted[i]->run)) {
+		if (count && join_finds_copy(sorted[count - 1]->run, sorted[i]->run)) {
 			run_free(sorted[i]->run);
 			sorted[i]->run = NULL;
 		} else {

@@ -14,6 +14,8 @@ struct mender {
 
 /* Appends `later`, which follows directly and is consumed. Returns what the mender did. */
 bool join_directly(struct run *run, struct run *later, struct mender mender);
+/* True if the two settled runs are one that was saved and given twice. */
+bool join_finds_copy(const struct run *a, const struct run *b);
 /* Replaces the stretches by whole, settled runs, numbered in order of first appearance. A saved
  * run that is there twice counts once; returns how many were dropped so. */
 size_t join_stretches(struct run_list *list, struct mender mender);

@@ -6,7 +6,8 @@ static bool may_be_one_jvm(const struct run *a, const struct run *b)
 	              run_has(a, TRAIT_UPTIME) == run_has(b, TRAIT_UPTIME);
 	int64_t dialects =
 	    (a->continuity.traits | b->continuity.traits) & (TRAIT_LEGACY | TRAIT_UNIFIED);
-	return collectors_agree(a->settings.collector, b->settings.collector) && clocks &&
+	return !run_has(a, TRAIT_INTERLEAVED) && !run_has(b, TRAIT_INTERLEAVED) &&
+	       collectors_agree(a->settings.collector, b->settings.collector) && clocks &&
 	       dialects != (TRAIT_LEGACY | TRAIT_UNIFIED) && text_same(a->source, b->source) &&
 	       (!a->settings.version || !b->settings.version ||
 	        text_same(a->settings.version, b->settings.version));
@@ -17,8 +18,7 @@ static bool same_family(const struct run *a, const struct run *b)
 	return a->continuity.family == b->continuity.family;
 }
 
-/* The date minus the uptime is when the JVM started. */
-static bool start_is_known(const struct run *run)
+bool link_start_is_known(const struct run *run)
 {
 	return run_has(run, TRAIT_UPTIME) && !run_has(run, TRAIT_WRAPPER_TIME) &&
 	       known(run->continuity.last_origin);
@@ -26,7 +26,7 @@ static bool start_is_known(const struct run *run)
 
 bool link_same_start(const struct run *a, const struct run *b)
 {
-	return may_be_one_jvm(a, b) && start_is_known(a) && start_is_known(b) &&
+	return may_be_one_jvm(a, b) && link_start_is_known(a) && link_start_is_known(b) &&
 	       value_near(a->continuity.last_origin, b->continuity.first_origin,
 	                  same_family(a, b) ? SECOND / 2 : 10 * MILLISECOND);
 }
@@ -122,7 +122,7 @@ enum link link_between(const struct run *earlier, const struct run *later, bool 
 	direct = direct != UNSURE ? direct : quiet;
 	bool family = same_family(earlier, later);
 	bool related = link_same_start(earlier, later);
-	if (start_is_known(earlier) && start_is_known(later)) {
+	if (link_start_is_known(earlier) && link_start_is_known(later)) {
 		related |= family && by_marks == YES; /* the wall clock stepped */
 	} else if (family) {
 		related = read_in_order || direct == YES;

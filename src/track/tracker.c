@@ -9,9 +9,28 @@ enum { MOST_JUMPS = 200 };
 /* How far back a row's run is looked for. */
 enum { STRETCHES_RECALLED = 256 };
 
-bool runs_are_within_limit(size_t count, struct failure *failure)
+bool runs_are_within_limit(size_t count, const struct recording *recording, struct failure *failure)
 {
-	return count <= LIMIT_RUNS || fail(failure, "more than the limit of %d runs", LIMIT_RUNS);
+	return count <= LIMIT_RUNS || recording->is_survey ||
+	       fail(failure,
+	            "more than the limit of %d runs with collections; choose fewer with --since and "
+	            "--until",
+	            LIMIT_RUNS);
+}
+
+bool jvms_are_within_limit(size_t count, struct failure *failure)
+{
+	return count <= LIMIT_JVMS || fail(failure, "more than the limit of %d JVMs", LIMIT_JVMS);
+}
+
+void stretches_mark_partial(struct run_list *stretches, int64_t family, const char *file)
+{
+	for (size_t i = 0; i < stretches->count; i++) {
+		struct run *run = stretches->runs[i];
+		if (run->continuity.family == family || text_same(run->file, file)) {
+			run->continuity.traits |= TRAIT_PARTIAL;
+		}
+	}
 }
 
 static void begin_stretch(struct tracker *tracker, enum beginning beginning)
@@ -22,6 +41,7 @@ static void begin_stretch(struct tracker *tracker, enum beginning beginning)
 	*tracker = (struct tracker){ .ledger = ledger,
 		                         .source = tracker->source,
 		                         .jumps = tracker->jumps,
+		                         .interleaving = tracker->interleaving,
 		                         .run = run,
 		                         .place = UNKNOWN };
 	run->source = tracker->source;
@@ -74,7 +94,7 @@ static void recognise(struct tracker *tracker)
 	run->number = recording_keeps_edges(ledger->recording) ? 0 : run_continued(ledger, run);
 	run->number = run->number ? run->number : ++ledger->run_count;
 	run_list_add(&ledger->stretches, run);
-	runs_are_within_limit(ledger->stretches.count, ledger->failure);
+	jvms_are_within_limit(ledger->stretches.count, ledger->failure);
 }
 
 void tracker_inherit(struct tracker *tracker, const struct heritage *heritage)
@@ -106,6 +126,7 @@ void tracker_jvm_started(struct tracker *tracker)
 		run->continuity.begin = 0;
 	}
 	tracker->ledger->signs_of_gc++;
+	tracker->interleaving = (struct interleaving){ 0 };
 	gc_ids_start(&tracker->ids, -1);
 	tracker->symptoms.seen_safepoint = true;
 	edges_drop_head(run);
@@ -117,6 +138,9 @@ bool tracker_breaks(const struct tracker *tracker, const struct stamp *stamp, in
                     enum order order)
 {
 	const struct continuity *log = &tracker->run->continuity;
+	if (continuity_has(log, TRAIT_INTERLEAVED)) {
+		return false;
+	}
 	/* A long cycle's line may have an old id, and any line may be late; but seldom both. */
 	bool is_newest = order == ORDER_STRICT ||
 	                 (order == ORDER_CLOSE && clock_is_behind(&tracker->clock, log, stamp, order));
@@ -309,10 +333,26 @@ static void learn_from(struct tracker *tracker, const struct event *event)
 	}
 }
 
+static void watch_for_interleaving(struct tracker *tracker, const struct event *pause)
+{
+	enum interleaving_sign sign = interleaving_see(&tracker->interleaving, pause);
+	tracker->ledger->is_irregular |= sign != INTERLEAVING_NONE;
+	tracker->run->continuity.traits |= sign == INTERLEAVING_SHOWN ? TRAIT_INTERLEAVED : 0;
+}
+
 static void keep(struct tracker *tracker, struct event *event)
 {
 	const struct sink *sink = &tracker->ledger->recording->sink;
 	struct run *run = tracker->run;
+	if (!tracker->is_counted && (event->type == EVENT_PAUSE || event_hints(event, HINT(CYCLE)))) {
+		struct ledger *ledger = tracker->ledger;
+		tracker->is_counted = true;
+		/* A server takes old stretches out of the list. */
+		ledger->collecting_count = ledger->collecting_count < ledger->stretches.count
+		                               ? ledger->collecting_count + 1
+		                               : ledger->stretches.count;
+		runs_are_within_limit(ledger->collecting_count, ledger->recording, ledger->failure);
+	}
 	bool has_place = step_takes(event);
 	if (has_place) {
 		/* A cycle's sizes are those at its end. */
@@ -360,6 +400,9 @@ void tracker_record(struct tracker *tracker, struct event *event)
 	if (event->type != EVENT_SAFEPOINT && event->type != EVENT_STALL) {
 		totals_date_empty_heap(&run->totals, run->continuity.begin);
 		occupancy_complete(event, run_collector(run));
+	}
+	if (event->type == EVENT_PAUSE) {
+		watch_for_interleaving(tracker, event);
 	}
 	symptoms_mark(&tracker->symptoms, &run->settings, event);
 	charge_event(event, &run->settings);

@@ -6,6 +6,7 @@
 #include "track/edge_keeper.h"
 #include "track/gc_ids.h"
 #include "track/heritage.h"
+#include "track/interleaving.h"
 #include "track/symptoms.h"
 #include "track/timeline.h"
 
@@ -14,6 +15,7 @@ struct recording {
 	struct window window;
 	struct sink sink;
 	bool follows;         /* the log is being written now, so its clock runs with ours */
+	bool is_survey;       /* a first pass, before the window is known */
 	size_t series_points; /* 0 for SERIES_POINTS */
 };
 
@@ -30,8 +32,10 @@ struct ledger {
 	struct run_list stretches;
 	struct input_counts counts;
 	int64_t run_count;
-	int64_t signs_of_gc; /* banners and events so far */
-	bool dropped_lines;  /* some lines came to nothing, which more of the log might have changed */
+	size_t collecting_count; /* the stretches with a collection in the window */
+	int64_t signs_of_gc;     /* banners and events so far */
+	bool dropped_lines; /* some lines came to nothing, which more of the log might have changed */
+	bool is_irregular;  /* lines were repeated or were several JVMs', which a chunk cannot judge */
 	struct file_facts file;
 	struct failure *failure;
 };
@@ -43,7 +47,9 @@ struct tracker {
 	bool is_heir;    /* it carries on from a stretch that was read elsewhere */
 	struct clock clock;
 	struct gc_ids ids;
-	int jumps; /* stretches begun because ids jumped ahead */
+	int jumps;       /* stretches begun because ids jumped ahead */
+	bool is_counted; /* among the ledger's stretches with a collection */
+	struct interleaving interleaving;
 	struct symptoms symptoms;
 	struct coverage coverage;
 	int64_t place; /* of the last event in the series */
@@ -100,8 +106,13 @@ bool tracker_begin_closing(struct tracker *tracker);
 /* Delivers the open timeline step if it has ended, the log having been quiet this long. */
 void tracker_wait(struct tracker *tracker, int64_t quiet_ns);
 
-/* The one place that states the limit on runs. */
-bool runs_are_within_limit(size_t count, struct failure *failure);
+/* The stretches that begin or end in this file lack lines that were asked for. */
+void stretches_mark_partial(struct run_list *stretches, int64_t family, const char *file);
+
+/* The limit on runs with a collection in the window, and the wider one on all that is kept. */
+bool runs_are_within_limit(size_t count, const struct recording *recording,
+                           struct failure *failure);
+bool jvms_are_within_limit(size_t count, struct failure *failure);
 
 /* Rows are written as they come, so nothing could be put right by a join. */
 static inline bool recording_keeps_edges(const struct recording *recording)

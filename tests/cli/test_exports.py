@@ -283,6 +283,15 @@ class Exports(Comparing):
         report = self.report(stdin=EXPORTS["Vector"](records(SHORT))[:-9])
         self.assertEqual((len(report["runs"]), report["pauses"]["count"]), (1, 5))
 
+    def test_two_lines_newest_first(self):
+        dated = [f"2026-05-01T10:00:0{i}.000+0000: {i}.000: [GC 900K->100K(6400K), 0.00{i}0 secs]\n"
+                 for i in (5, 6)]
+        for lines in (dated, [pause_line(5, 7), pause_line(6, 8)]):
+            report = self.report(stdin=lines[1] + lines[0])
+            self.assertEqual(report, self.report(stdin="".join(lines)))
+        restart = self.rows("events", stdin=pause_line(5, 1) + pause_line(1, 0))
+        self.assertEqual([row["gc_id"] for row in restart], [1, 0])
+
     def test_one_page_of_more_says_so(self):
         rows = records(SHORT)
         hits = elasticsearch(rows)
@@ -290,6 +299,10 @@ class Exports(Comparing):
         first = compact({**cloudwatch(rows[:3]), "nextToken": "x"})
         for page in (first, compact(hits)):
             self.assertIn("more records match", self.gcsift(stdin=page).stderr)
+            self.assertFalse(self.report(stdin=page)["input"]["complete"])
+        self.write("pages/1.json", first)
+        self.write("pages/2.json", compact(cloudwatch(rows[3:])))
+        self.assertTrue(self.report(self.scratch / "pages")["input"]["complete"])
         for whole in (first + compact(cloudwatch(rows[3:])), compact(elasticsearch(rows))):
             self.assertEqual(self.gcsift(stdin=whole).stderr, "")
         for unfinished in ({**hits, "timed_out": True}, {**insights(rows), "status": "Running"}):

@@ -54,6 +54,26 @@ class Follow(Case):
         self.stop(process)
         self.expect_ids(range(6))
 
+    def test_a_file_replaced_by_a_longer_copy_counts_once(self):
+        log = self.write("logs/gc.log", lines(0, 5))
+        process = self.follow("events", "--follow", log)
+        self.expect_ids(range(5))
+        self.write("copy", lines(0, 9)).rename(log)
+        self.expect_ids(range(9))
+        self.while_stopped(process, lambda: log.write_text(lines(4, 12)))
+        self.expect_ids(range(12))
+        self.stop(process)
+        self.expect_ids(range(12))
+
+    def test_a_damaged_line_of_json_is_a_loss_and_not_the_end(self):
+        records = [json.dumps({"message": line}) + "\n" for line in lines(0, 9).splitlines()]
+        records[4] = records[4][:70] + "\n"
+        log = self.write("logs/gc.log", "".join(records))
+        process = self.follow("events", "--follow", log, stderr=subprocess.PIPE)
+        self.expect_ids([0, 1, 2, 3, 5, 6, 7, 8])
+        self.stop(process)
+        self.assertIn(b"1 record unreadable", process.stderr.read())
+
     def test_through_copytruncate(self):
         log = self.write("logs/gc.log", lines(0, 3))
         process = self.follow("events", "--follow", log)

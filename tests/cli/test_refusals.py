@@ -10,7 +10,7 @@ from harness import FIXTURES, GCSIFT, YOUNG, Case, fixture, g1_log, pause_line
 def limit_memory():
     # A sanitizer's shadow memory would not fit.
     if not os.environ.get("SANITIZED"):
-        resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
+        resource.setrlimit(resource.RLIMIT_AS, (700 << 20, 700 << 20))
 
 
 class Refusals(Case):
@@ -53,8 +53,9 @@ class Refusals(Case):
             "limit of 64 GC ids": "".join(f"GC({i}) {YOUNG}\n" for i in range(100_000)),
             "limit of 4096 distinct": "".join(pause_line(i, i, title=f"Pause Young (c{i})")
                                               for i in range(100_000)),
-            "limit of 20000 runs": "[0.004s][info][gc] Using G1\n" * 100_000,
-            "limit of 20000": "".join(f"[pod/p{i}/a] " + pause_line(1, 0) for i in range(30_000)),
+            "limit of 20000 runs": b"".join(g1_log([2 + i / 1000]) for i in range(22_000)),
+            "limit of 20000": "".join(f"[pod/p{i}/a] " + pause_line(1 + n, n)
+                                      for i in range(30_000) for n in range(2)),
         }
         for words, stdin in cases.items():
             with self.subTest(words):

@@ -313,7 +313,7 @@ class Answers(Sizing):
         self.assertEqual((unmet["recommended_heap_bytes"], unmet["flags"]), (None, []))
 
     def test_a_fleet_has_the_greatest_saving_first(self):
-        for name, log in dict(small=g1(), large=g1(heap=8000, eden=4000), brief=g1(count=2),
+        for name, log in dict(small=g1(), large=g1(heap=8000, eden=4000), brief=g1(count=2, ms=9.0),
                               cramped=g1(heap=150, eden=20)).items():
             self.write(f"{name}/gc.log", log)
         answer = self.size(b"", self.scratch)

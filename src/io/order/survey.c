@@ -1,5 +1,7 @@
 #include "io/order/survey.h"
 
+#include <stdlib.h>
+
 #include "io/exports/record.h"
 
 enum { SURE_STEPS = 8, SURE_OTHER_STEPS = 50, LONGEST_LOOK = 2000, BANNER_TIME = -1 };
@@ -37,6 +39,8 @@ static struct sighting sight(struct survey *survey, struct span line, struct spa
 	text->length = text->length < LONGEST_LOOK ? text->length : LONGEST_LOOK;
 	struct sighting seen = { .time = { origin.stored_ns, UNKNOWN }, .sign = gc_sign_in(*text) };
 	seen.sender = text_hash(origin.pod) + 3 * text_hash(origin.host) + 5 * text_hash(origin.pid);
+	const char *id = text_find(text->text, text->text + text->length, "GC(");
+	seen.gc_id = id && is_digit(id[3]) ? strtol(id + 3, NULL, 10) : UNKNOWN;
 	if (seen.sign.kind >= SIGN_GC_ID) {
 		seen.time[BY_JVM] = seen.sign.value;
 	}
@@ -95,10 +99,22 @@ static int written_order(const struct sighting *a, const struct sighting *b)
 	return ((a->openers & b->closers) != 0) - ((b->openers & a->closers) != 0);
 }
 
+/* True if a step back in the JVM's stamps is no restart, and no change of the clock. */
+static bool is_plainly_earlier(const struct sighting *seen, const struct sighting *previous)
+{
+	if (seen->sign.kind != previous->sign.kind || seen->time[BY_JVM] >= previous->time[BY_JVM]) {
+		return false;
+	}
+	int64_t id_step = value_minus(previous->gc_id, seen->gc_id);
+	return seen->sign.kind == SIGN_DATE ? !known(id_step) || id_step > 0
+	                                    : id_step == 1 && seen->gc_id > 0;
+}
+
 static void compare_neighbours(struct survey *survey, const struct sighting *seen)
 {
 	const struct sighting *previous = &survey->previous;
 	int direction = previous->sender == seen->sender ? written_order(previous, seen) : 0;
+	survey->plain_steps_back += direction && is_plainly_earlier(seen, previous);
 	for (int timing = 0; timing < TIMING_COUNT; timing++) {
 		if (!known(previous->time[timing]) || !known(seen->time[timing])) {
 			vote(&survey->trends[timing].untimed, direction);
@@ -190,7 +206,7 @@ bool survey_finds_backward(const struct survey *survey)
 	if (trend->steps.forward + trend->steps.backward < (timing == BY_STORE ? 1 : 2)) {
 		int forward = trend->steps.forward + trend->ties.forward + trend->untimed.forward;
 		int backward = trend->steps.backward + trend->ties.backward + trend->untimed.backward;
-		return (backward >= 2 && !forward) ||
+		return (backward + survey->plain_steps_back >= 2 && !forward) ||
 		       (survey->other_steps.backward >= SURE_OTHER_STEPS &&
 		        survey->other_steps.backward > 4 * survey->other_steps.forward);
 	}

@@ -23,6 +23,7 @@ struct trend {
 struct sighting {
 	int64_t time[TIMING_COUNT]; /* each may be unknown */
 	struct gc_sign sign;
+	int64_t gc_id; /* may be unknown */
 	uint64_t sender;
 	uint64_t openers, closers; /* a bit for each known succession that it can open or close */
 };
@@ -38,6 +39,7 @@ struct survey {
 	size_t track_count;
 	struct sighting previous;
 	int64_t gc_lines;
+	int plain_steps_back; /* those that even a log of two lines cannot explain otherwise */
 	bool has_store_times;
 	struct votes other_steps; /* between the dates of all lines, for when GC lines are scarce */
 	int64_t other_last;

@@ -170,6 +170,23 @@ void totals_each_snapshot(struct totals *totals,
 	}
 }
 
+void totals_forget_sequence(struct totals *totals)
+{
+	totals->span = totals->begin = totals->end = totals->begin_time = totals->end_time = UNKNOWN;
+	totals->missing_ids = totals->gaps = totals->gap_time = UNKNOWN;
+	totals->allocated = totals->timed_allocated = totals->allocation_span = UNKNOWN;
+	totals->allocation_quality = totals->beyond_pauses = UNKNOWN;
+	totals->live_min = totals->live_max = totals->live_last = UNKNOWN;
+	totals->series.count = totals->live.count = 0;
+	totals_take_unfinished(totals);
+	totals_forget_other_safepoints(totals);
+	struct stop_windows *windows[] = { &totals->pause_windows, &totals->safepoint_windows };
+	for (size_t i = 0; i < COUNT_OF(windows); i++) {
+		stop_windows_free(windows[i]);
+		stop_windows_start(windows[i]);
+	}
+}
+
 static void shift_snapshot(struct event_snapshot *snapshot, const void *context)
 {
 	const struct shift_by *by = context;

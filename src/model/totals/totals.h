@@ -165,6 +165,8 @@ void totals_add_losses(struct totals *totals, struct losses losses);
 bool totals_take_unfinished(struct totals *totals);
 /* Where it turns out that the log cannot tell other safepoints from pauses. */
 void totals_forget_other_safepoints(struct totals *totals);
+/* Where it turns out that the events are several JVMs': only what each says alone is kept. */
+void totals_forget_sequence(struct totals *totals);
 struct shift_by {
 	int64_t lines, date_ns;
 };

@@ -99,22 +99,22 @@ void assembler_take(struct assembler *assembler, const struct line *line, const 
 	}
 }
 
+static void take_record(void *assembler, const struct line *line, const struct lexed *lexed)
+{
+	assembler_take(assembler, line, lexed);
+}
+
 void assembler_take_kept(struct assembler *assembler, struct lexer *lexer,
                          const struct kept_line *kept, bool torn)
 {
-	struct span text = kept_line_text(kept);
-	struct line line = { .file = kept->file,
-		                 .number = kept->number,
-		                 .wrapper_date = kept->wrapper_date };
 	if (torn) {
-		line.text = text.text;
-		line.length = text.length;
-		assembler_expect_torn(assembler, &line);
+		assembler_expect_torn(assembler, &(struct line){ .text = kept_line_text(kept).text,
+		                                                 .length = kept->length,
+		                                                 .file = kept->file,
+		                                                 .number = kept->number,
+		                                                 .wrapper_date = kept->wrapper_date });
 	}
-	for (const struct lexed *lexed = NULL;
-	     (lexed = lexer_next_record(lexer, &text, torn, &line));) {
-		assembler_take(assembler, &line, lexed);
-	}
+	lexer_visit_kept(lexer, kept, torn, take_record, assembler);
 }
 
 void assembler_expect_torn(struct assembler *assembler, const struct line *line)

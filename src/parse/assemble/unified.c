@@ -324,7 +324,11 @@ void unified_take(struct assembler *assembler, const struct line *line, const st
 	if (!unified_is_the_jvms(assembler, lexed)) {
 		return;
 	}
-	tracker_see_decorators(&assembler->tracker, lexed->decorators);
+	/* Safepoints may come from another of its outputs, with other decorators. */
+	if (lexed->has_id || assembler->tracker.run->continuity.decorators <= 0 ||
+	    (token && token->role == ROLE_BANNER)) {
+		tracker_see_decorators(&assembler->tracker, lexed->decorators);
+	}
 	struct stamp stamp = NO_STAMP;
 	enum order order = token ? unified_order_of(token) : ORDER_LOOSE;
 	struct place place = { .line = line, .id = stamp_read(lexed->tokens, line, &stamp) };

@@ -234,3 +234,17 @@ const struct lexed *lexer_next_record(struct lexer *lexer, struct span *rest, bo
 	}
 	return NULL;
 }
+
+void lexer_visit_kept(struct lexer *lexer, const struct kept_line *kept, bool torn,
+                      void (*visit)(void *, const struct line *, const struct lexed *),
+                      void *context)
+{
+	struct span text = kept_line_text(kept);
+	struct line line = { .file = kept->file,
+		                 .number = kept->number,
+		                 .wrapper_date = kept->wrapper_date };
+	for (const struct lexed *lexed = NULL;
+	     (lexed = lexer_next_record(lexer, &text, torn, &line));) {
+		visit(context, &line, lexed);
+	}
+}

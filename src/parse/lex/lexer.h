@@ -1,6 +1,7 @@
 /* Turns a line of any dialect into tokens. It keeps no state from one line to the next. */
 #ifndef LEXER_H
 #define LEXER_H
+#include "model/kept_lines.h"
 #include "parse/lex/token.h"
 
 struct lexer;
@@ -20,6 +21,10 @@ void lexer_read_values(struct lexer *lexer, const struct lexed *lexed, struct li
  * NULL when there is none. Several records may share a line. `torn`: the input ends within it. */
 const struct lexed *lexer_next_record(struct lexer *lexer, struct span *rest, bool torn,
                                       struct line *line);
+/* Reads each record of a line that was set aside. `visit` may use the lexer. */
+void lexer_visit_kept(struct lexer *lexer, const struct kept_line *kept, bool torn,
+                      void (*visit)(void *, const struct line *, const struct lexed *),
+                      void *context);
 
 /* Keeps the tokens of "ignore" rules too. Call it before the first line. */
 void lexer_keep_ignored(struct lexer *lexer);

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "parse/lex/fingerprint.h"
 
 enum {
 	BLOCK = 16,
@@ -192,5 +193,6 @@ const struct lexed *shape_cache_keep(struct shape_cache *cache, const struct lex
 	for (struct token *token = tokens; token < tokens + lexed->token_count; token++) {
 		token->texts = store(cache, token->texts, token->text_count * sizeof *token->texts);
 	}
+	fingerprint_plan(&entry->lexed);
 	return &entry->lexed;
 }

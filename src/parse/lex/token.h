@@ -31,6 +31,18 @@ enum decorator {
 	HAS_WORD = 1 << 5,
 };
 
+/* How to take a line's fingerprint. The indexes are those of its values; negative where none. */
+struct print_plan {
+	uint64_t seed;    /* of its rules and names; 0 if it has only stamps */
+	int16_t at, date; /* `date` only where there is an uptime beside it */
+	int16_t id, duration;
+	uint16_t message; /* the first value after the stamps */
+	uint8_t role;     /* of the first token after them */
+	bool is_ordered;  /* one thread writes all such lines, so their stamps never go back */
+	bool heads_log;   /* a banner, or the first line of a rotated file */
+	bool may_recur;   /* see fingerprint_is_unique */
+};
+
 /* A unified line is a ROLE_STAMP token and at most one other. */
 struct lexed {
 	uint8_t dialect, decorators;
@@ -44,6 +56,7 @@ struct lexed {
 	uint16_t token_count, number_count, value_count;
 	struct token *tokens;
 	const struct number_site *numbers; /* those of all the tokens */
+	struct print_plan print;
 };
 
 enum { LINE_MOST_VALUES = 1024 };
