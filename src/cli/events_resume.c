@@ -331,13 +331,13 @@ static bool is_written(struct resumption *resumption, const struct run *run,
 		*in_its_log = 0;
 		*number_of(resumption, run) = mark->run;
 	}
-	return mark || *like || *in_its_log;
+	return mark || (resumption->is_skipping && (*like || *in_its_log));
 }
 
 bool resumption_admits(struct resumption *resumption, const struct run *run,
                        const struct event *event, int64_t *number)
 {
-	if (resumption->is_skipping && is_written(resumption, run, event)) {
+	if (is_written(resumption, run, event)) {
 		return false;
 	}
 	int64_t *in_file = number_of(resumption, run);

@@ -25,7 +25,8 @@ bool resumption_open(struct resumption *resumption, struct input_set *set, const
 /* False if the event is in FILE already, or older. Else sets its run's number in FILE. */
 bool resumption_admits(struct resumption *resumption, const struct run *run,
                        const struct event *event, int64_t *number);
-/* The backlog has been read, so any mark still ahead was rotated away meanwhile. */
+/* The backlog has been read, so a mark still ahead is being held back, or was rotated away
+ * meanwhile. From now on only the marks themselves are passed over. */
 void resumption_end_skipping(struct resumption *resumption);
 void resumption_free(struct resumption *resumption);
 #endif
