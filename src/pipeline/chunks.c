@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "pipeline/seam.h"
-#include "track/overlaps.h"
+#include "track/identity/overlaps.h"
 
 /* The other chunks wait for the first, whose header they inherit; so it is kept short. */
 enum { FIRST_CHUNK_SHARE = 16 };

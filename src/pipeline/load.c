@@ -9,7 +9,7 @@
 #include "pipeline/seam.h"
 #include "pipeline/workers.h"
 #include "saved/saved.h"
-#include "track/overlaps.h"
+#include "track/identity/overlaps.h"
 
 enum { MOST_NOTES = 10 };
 

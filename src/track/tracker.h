@@ -6,7 +6,7 @@
 #include "track/edge_keeper.h"
 #include "track/gc_ids.h"
 #include "track/heritage.h"
-#include "track/interleaving.h"
+#include "track/identity/interleaving.h"
 #include "track/symptoms.h"
 #include "track/timeline.h"
 

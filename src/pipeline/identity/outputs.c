@@ -1,8 +1,8 @@
 #include "pipeline/identity/outputs.h"
 
 #include "base/memory.h"
+#include "track/identity/overlaps.h"
 #include "track/links.h"
-#include "track/overlaps.h"
 
 /* Each output is compared with this many neighbours: in the order of reading, and by birth. */
 enum { NEIGHBOURS = 8 };

@@ -1,4 +1,4 @@
-#include "track/interleaving.h"
+#include "track/identity/interleaving.h"
 
 enum { SHORT_STAY = 4, RETURNS_NEEDED = 3, NEAR_WEIGHT = 16, CLASH_WEIGHT = 64 };
 /* Mismatches have other causes, so they count only where one pause in four has them. */

@@ -1,4 +1,4 @@
-#include "track/overlaps.h"
+#include "track/identity/overlaps.h"
 
 #include "base/memory.h"
 #include "track/clock.h"
