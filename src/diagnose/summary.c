@@ -37,6 +37,7 @@ void summary_build(struct summary *summary, const struct run_list *runs,
 	for (size_t i = 0; i < runs->count; i++) {
 		struct analysed_run *analysed = &summary->runs[i];
 		totals_sort_tables(&runs->runs[i]->totals);
+		analysed->fine_series = totals_take_fine_series(&runs->runs[i]->totals);
 		analysed->run = runs->runs[i];
 		figures_compute(analysed->run, &analysed->figures);
 		analysed->findings = findings_of_run(analysed->run, &analysed->figures);
@@ -72,6 +73,7 @@ void summary_free(struct summary *summary)
 	for (size_t i = 0; i < summary->count; i++) {
 		findings_free(&summary->runs[i].findings);
 		free(summary->runs[i].cadence);
+		free(summary->runs[i].fine_series.points);
 	}
 	findings_free(&summary->total.findings);
 	caveats_free(&summary->caveats);

@@ -9,6 +9,7 @@
 
 struct analysed_run {
 	const struct run *run;
+	struct series fine_series; /* for charts; empty if the run's own is as fine */
 	struct figures figures;
 	struct findings findings;
 	struct sizing sizing; /* of each run, not of their total */

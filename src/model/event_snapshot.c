@@ -75,15 +75,20 @@ void occurrences_merge(struct occurrences *into, const struct occurrences *from)
 	into->count = value_sum(into->count, from->count);
 }
 
+void snapshot_say_when(const struct event_snapshot *snapshot, struct buffer *text)
+{
+	const int64_t *value = snapshot->value;
+	if (known(value[SNAP_TIME])) {
+		buffer_format(text, "%s, ", date_local(value[SNAP_TIME], value[SNAP_ZONE]).text);
+	} else if (known(value[SNAP_UPTIME])) {
+		buffer_format(text, "+%.3fs, ", unit_express(UNIT_S, (double)value[SNAP_UPTIME]));
+	}
+}
+
 char *snapshot_place(const struct event_snapshot *snapshot)
 {
 	struct buffer place = { 0 };
-	const int64_t *value = snapshot->value;
-	if (known(value[SNAP_TIME])) {
-		buffer_format(&place, "%s, ", date_local(value[SNAP_TIME], value[SNAP_ZONE]).text);
-	} else if (known(value[SNAP_UPTIME])) {
-		buffer_format(&place, "+%.3fs, ", unit_express(UNIT_S, (double)value[SNAP_UPTIME]));
-	}
+	snapshot_say_when(snapshot, &place);
 	buffer_format(&place, "%s:%" PRId64, snapshot->file ? snapshot->file : "", snapshot->line);
 	return place.text;
 }

@@ -67,6 +67,8 @@ static inline bool worst_admits(const struct worst *worst, int64_t duration_ns)
 void worst_add(struct worst *worst, const struct event_snapshot *snapshot);
 void occurrences_merge(struct occurrences *into, const struct occurrences *from);
 
+/* Appends "2026-05-01 12:00:02.994 +0200, ", "+2.994s, " or nothing. */
+void snapshot_say_when(const struct event_snapshot *snapshot, struct buffer *text);
 /* "2026-05-01 12:00:02.994 +0200, gc.log:17" or "+2.994s, gc.log:17". The caller frees it. */
 char *snapshot_place(const struct event_snapshot *snapshot);
 /* "40.2 ms object-copy; longest phases: ..."; NULL if it has no reason. The caller frees it. */

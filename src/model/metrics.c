@@ -213,9 +213,7 @@ void figures_compute(const struct run *run, struct figures *figures)
 {
 	const struct totals *totals = &run->totals;
 	*figures = (struct figures){
-		.period = { totals->begin, totals->end, totals->span, totals->begin_time, totals->end_time,
-		            run->continuity.first_zone, run_has(run, TRAIT_UPTIME),
-		            run_has(run, TRAIT_WRAPPER_TIME) },
+		.period = period_of(run),
 		.collector = run_collector(run),
 		.version = run->settings.version,
 		.allocation_quality = (enum quality)value_max(totals->allocation_quality, 0),
@@ -242,6 +240,34 @@ void figures_compute(const struct run *run, struct figures *figures)
 	figure[METRIC_ALLOCATION_RATE] = per_second(totals->timed_allocated, totals->allocation_span);
 	figure[METRIC_PROMOTION_RATE] = per_second(
 	    totals->promoted, value_minus(totals->span, value_or(totals->span_without_promotion, 0)));
+}
+
+struct period period_of(const struct run *run)
+{
+	const struct totals *totals = &run->totals;
+	return (struct period){ .begin = totals->begin,
+		                    .end = totals->end,
+		                    .span = totals->span,
+		                    .begin_time = totals->begin_time,
+		                    .end_time = totals->end_time,
+		                    .zone = run->continuity.first_zone,
+		                    .is_uptime = run_has(run, TRAIT_UPTIME),
+		                    .has_wrapper_dates = run_has(run, TRAIT_WRAPPER_TIME),
+		                    .dating = &totals->dating };
+}
+
+struct clock_setting period_setting(const struct period *period, int64_t at)
+{
+	struct clock_setting setting = { period->begin, value_minus(period->begin_time, period->begin),
+		                             period->zone };
+	for (size_t i = 0; i < period->dating->count && period->dating->settings[i].at <= at; i++) {
+		const struct clock_setting *next = &period->dating->settings[i];
+		/* The log's first line dates its start more closely than a rounded pause does. */
+		if (i || next->zone != setting.zone || !value_near(next->origin, setting.origin, SECOND)) {
+			setting = *next;
+		}
+	}
+	return setting;
 }
 
 struct quantity_text figure_text(const struct figures *figures, int id)

@@ -172,7 +172,12 @@ struct period {
 	int64_t begin, end, span;
 	int64_t begin_time, end_time, zone;
 	bool is_uptime, has_wrapper_dates;
+	const struct dating *dating; /* the run's */
 };
+
+struct period period_of(const struct run *run);
+/* How the wall clock stood at an instant of one run. The origin is unknown without dates. */
+struct clock_setting period_setting(const struct period *period, int64_t at);
 
 /* All that a renderer needs to know of a run, apart from its lists. */
 struct figures {

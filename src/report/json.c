@@ -78,18 +78,22 @@ static json_t *flags_to_json(const char *flags)
 	return array;
 }
 
+static void set_date_at(json_t *object, const char *key, const struct period *period, int64_t at)
+{
+	struct clock_setting setting = period_setting(period, at);
+	saved_set_date(object, key, value_plus(setting.origin, at), setting.zone);
+}
+
 static json_t *episodes_to_json(const struct finding *finding)
 {
-	const struct run *run = finding->run;
-	int64_t zone = run->continuity.first_zone;
-	int64_t origin = value_minus(run->totals.begin_time, run->totals.begin);
+	const struct period period = period_of(finding->run);
 	json_t *array = json_array();
 	for (size_t i = 0; i < finding->episode_count; i++) {
 		const struct episode *episode = &finding->episodes[i];
-		bool has_uptime = run_has(run, TRAIT_UPTIME);
+		bool has_uptime = period.is_uptime;
 		json_t *object = json_object();
-		saved_set_date(object, "start_time", value_plus(origin, episode->from), zone);
-		saved_set_date(object, "end_time", value_plus(origin, episode->to), zone);
+		set_date_at(object, "start_time", &period, episode->from);
+		set_date_at(object, "end_time", &period, episode->to);
 		saved_set(object, "start_uptime", UNIT_S, has_uptime ? episode->from : UNKNOWN);
 		saved_set(object, "end_uptime", UNIT_S, has_uptime ? episode->to : UNKNOWN);
 		saved_set(object, "count", UNIT_COUNT, episode->count);

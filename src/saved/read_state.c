@@ -222,6 +222,18 @@ static void read_closed_ends(const struct restorer *restorer, const json_t *valu
 	}
 }
 
+static void read_dating(const struct restorer *restorer, const json_t *array, struct dating *dating)
+{
+	for (size_t i = 0; i + 3 < json_array_size(array); i += 3) {
+		dating_set(dating, (struct clock_setting){ restore_item(restorer, array, i),
+		                                           restore_item(restorer, array, i + 1),
+		                                           restore_item(restorer, array, i + 2) });
+	}
+	if (dating->count) {
+		dating->last_origin = restore_item(restorer, array, json_array_size(array) - 1);
+	}
+}
+
 static void read_totals(const struct restorer *restorer, const json_t *object,
                         struct totals *totals)
 {
@@ -243,6 +255,7 @@ static void read_totals(const struct restorer *restorer, const json_t *object,
 	read_series(restorer, restore_member(restorer, state, "series", JSON_OBJECT), &totals->series);
 	read_trend(restorer, restore_member(restorer, state, "live_set", JSON_ARRAY),
 	           read_value(restorer, values, "live_set_width_ns"), &totals->live);
+	read_dating(restorer, json_object_get(state, "clock_settings"), &totals->dating);
 	read_tables(restorer, object, totals);
 	for (enum mark mark = 0; mark < MARK_COUNT; mark++) {
 		restore_occurrences(restorer, json_object_get(marked, marks[mark].name), totals, mark);

@@ -202,6 +202,21 @@ static void add_open_ends(json_t *state, const struct totals *totals)
 	}
 }
 
+/* Three numbers for each setting, and then the last origin. */
+static json_t *dating_to_json(const struct dating *dating)
+{
+	json_t *array = json_array();
+	for (size_t i = 0; i < dating->count; i++) {
+		json_array_append_new(array, exact(dating->settings[i].at));
+		json_array_append_new(array, exact(dating->settings[i].origin));
+		json_array_append_new(array, exact(dating->settings[i].zone));
+	}
+	if (dating->count) {
+		json_array_append_new(array, exact(dating->last_origin));
+	}
+	return array;
+}
+
 /* Adds "histograms" and "state", and returns the state. */
 static json_t *add_totals(json_t *object, const struct totals *totals)
 {
@@ -242,6 +257,7 @@ static json_t *add_totals(json_t *object, const struct totals *totals)
 	    json_pack("{s:o s:o s:o s:o s:o}", "values", values, "incidents", marks_to_json(totals),
 	              "age_bytes", ages, "live_set", live, "series", series_to_json(&totals->series));
 	json_object_set_new(state, "account", account_to_json(totals));
+	json_object_set_new(state, "clock_settings", dating_to_json(&totals->dating));
 	json_object_set_new(object, "histograms", histograms);
 	json_object_set_new(object, "state", state);
 	return state;

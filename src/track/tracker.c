@@ -38,6 +38,7 @@ static void begin_stretch(struct tracker *tracker, enum beginning beginning)
 	struct ledger *ledger = tracker->ledger;
 	const struct recording *recording = ledger->recording;
 	struct run *run = run_new(recording->series_points ? recording->series_points : SERIES_POINTS);
+	totals_keep_stops(&run->totals, recording->stop_slices);
 	*tracker = (struct tracker){ .ledger = ledger,
 		                         .source = tracker->source,
 		                         .jumps = tracker->jumps,

@@ -17,6 +17,7 @@ struct recording {
 	bool follows;         /* the log is being written now, so its clock runs with ours */
 	bool is_survey;       /* a first pass, before the window is known */
 	size_t series_points; /* 0 for SERIES_POINTS */
+	size_t stop_slices;   /* 0 to keep no stops but the worst */
 };
 
 /* The file being read, as far as it bears on which stretches belong together. */

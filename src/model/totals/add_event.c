@@ -31,6 +31,36 @@ static void rank(struct totals *totals, enum worst_list list, const struct event
 	}
 }
 
+static void keep_stop(struct totals *totals, const struct event *event)
+{
+	const int64_t *value = event->value;
+	enum stop_type type = event->type == EVENT_PAUSE ? STOP_PAUSE : STOP_STALL;
+	int64_t duration = value[F_DURATION];
+	if (event->type == EVENT_SAFEPOINT) {
+		type = STOP_SAFEPOINT;
+		duration = value_sum(value[F_REACH], value[F_BEYOND_PAUSES]);
+	} else if (event->type != EVENT_PAUSE && event->type != EVENT_STALL) {
+		return;
+	}
+	if (duration >= (type == STOP_SAFEPOINT ? NOTABLE_SAFEPOINT_NS : 0)) {
+		struct event_snapshot *longest =
+		    stop_slices_add(&totals->stops[type], value[F_AT], duration);
+		if (longest) {
+			*longest = remember(totals, event, duration);
+		}
+	}
+}
+
+/* A concurrent phase may have begun under another setting than the one it was logged under. */
+static void see_date(struct totals *totals, const struct event *event)
+{
+	const int64_t *value = event->value;
+	int64_t origin = value_minus(value[F_TIME], value[F_AT]);
+	if (known(origin) && (event->type != EVENT_CONCURRENT || !known(value[F_DURATION]))) {
+		dating_see(&totals->dating, (struct clock_setting){ value[F_AT], origin, value[F_ZONE] });
+	}
+}
+
 void totals_add_occurrences(struct totals *totals, size_t topic, const struct occurrences *more)
 {
 	if (!totals->marked[topic]) {
@@ -323,6 +353,10 @@ void totals_add_event(struct totals *totals, struct event *event,
 	if (known(event->value[F_PLACE])) {
 		point = series_point(&totals->series, event->value[F_PLACE]);
 		step_add(point, event);
+		see_date(totals, event);
+		if (totals->stops[STOP_PAUSE].limit) {
+			keep_stop(totals, event);
+		}
 	}
 	if (event->charges.count && !is_orphan) {
 		add_charges(totals, event, point);

@@ -56,12 +56,12 @@ void series_append(struct series *series, const struct series *later)
 	}
 }
 
-void series_coarsen(struct series *series, size_t limit)
+struct series series_coarsened(const struct series *series, size_t limit)
 {
-	struct series fine = *series;
-	series_start(series, limit);
-	series_append(series, &fine);
-	free(fine.points);
+	struct series coarse;
+	series_start(&coarse, limit);
+	series_append(&coarse, series);
+	return coarse;
 }
 
 void series_resample(const struct series *series, int64_t begin, int64_t end, struct step *steps,

@@ -26,8 +26,8 @@ static inline struct step *series_point(struct series *series, int64_t at)
 	           : series_find_point(series, at);
 }
 void series_append(struct series *series, const struct series *later);
-/* Gives the series that would have been recorded with this lower limit. */
-void series_coarsen(struct series *series, size_t limit);
+/* The series that would have been recorded with this lower limit. The caller frees its points. */
+struct series series_coarsened(const struct series *series, size_t limit);
 /* Fills `count` equal steps from `begin` to `end`, spreading long pauses over the steps that they
  * cover to give each its throughput. */
 void series_resample(const struct series *series, int64_t begin, int64_t end, struct step *steps,

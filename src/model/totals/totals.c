@@ -17,6 +17,13 @@ void totals_start(struct totals *totals, size_t series_points)
 	occupancy_start(&totals->occupancy, false);
 }
 
+void totals_keep_stops(struct totals *totals, size_t slices)
+{
+	for (enum stop_type type = 0; type < STOP_TYPE_COUNT; type++) {
+		stop_slices_start(&totals->stops[type], type == STOP_PAUSE ? slices : slices / 4);
+	}
+}
+
 void totals_fold_at_once(struct totals *totals)
 {
 	totals->defers = false;
@@ -44,6 +51,7 @@ struct totals *totals_split(struct totals *totals)
 	struct totals *part = memory_resize(NULL, 1, sizeof *part);
 	*part = *totals;
 	totals_start(totals, part->series.limit);
+	totals_keep_stops(totals, part->stops[STOP_PAUSE].limit);
 	return part;
 }
 
@@ -73,7 +81,11 @@ void totals_free(struct totals *totals)
 	for (size_t i = 0; i < TOPIC_COUNT; i++) {
 		take_topic(totals, i);
 	}
+	for (size_t i = 0; i < STOP_TYPE_COUNT; i++) {
+		free(totals->stops[i].items);
+	}
 	account_free(&totals->account);
+	free(totals->dating.settings);
 	free(totals->series.points);
 	free(totals->live.points);
 	free(totals->deferred);
@@ -146,6 +158,7 @@ void totals_forget_other_safepoints(struct totals *totals)
 	totals->account.rows[REASON_VM_OPERATION] = (struct account_row){ 0 };
 	totals->beyond_pauses = UNKNOWN;
 	totals->worst[W_SAFEPOINTS].count = 0;
+	totals->stops[STOP_SAFEPOINT].count = 0;
 }
 
 void totals_each_snapshot(struct totals *totals,
@@ -160,6 +173,11 @@ void totals_each_snapshot(struct totals *totals,
 	for (size_t topic = 0; topic < TOPIC_COUNT; topic++) {
 		if (totals->marked[topic]) {
 			visit(&totals->marked[topic]->worst, context);
+		}
+	}
+	for (size_t i = 0; i < STOP_TYPE_COUNT; i++) {
+		for (size_t place = 0; place < totals->stops[i].count; place++) {
+			visit(&totals->stops[i].items[place].longest, context);
 		}
 	}
 	for (size_t i = 0; i < totals->account.orphan_count; i++) {
@@ -199,6 +217,7 @@ void totals_shift(struct totals *totals, struct shift_by by)
 	totals->begin_time = value_plus(totals->begin_time, by.date_ns);
 	totals->end_time = value_plus(totals->end_time, by.date_ns);
 	totals_each_snapshot(totals, shift_snapshot, &by);
+	dating_shift(&totals->dating, by.date_ns);
 	for (size_t i = 0; i < totals->deferred_count; i++) {
 		struct event *event = &totals->deferred[i];
 		event->line += by.lines;
@@ -211,6 +230,16 @@ void totals_sort_tables(struct totals *totals)
 	for (size_t i = 0; i < TABLE_COUNT; i++) {
 		tally_sort(&totals->tables[i]);
 	}
+}
+
+struct series totals_take_fine_series(struct totals *totals)
+{
+	struct series fine = { 0 };
+	if (totals->series.limit > SERIES_POINTS) {
+		fine = totals->series;
+		totals->series = series_coarsened(&fine, SERIES_POINTS);
+	}
+	return fine;
 }
 
 static struct event_snapshot adopt(struct totals *totals, struct event_snapshot snapshot)
@@ -252,6 +281,20 @@ static void merge_counts(struct totals *totals, const struct totals *from)
 	}
 }
 
+static void merge_stops(struct totals *totals, const struct totals *later)
+{
+	for (size_t type = 0; type < STOP_TYPE_COUNT && totals->stops[type].limit; type++) {
+		const struct stop_slices *more = &later->stops[type];
+		stop_slices_widen(&totals->stops[type], more->width_ns);
+		for (size_t i = 0; i < more->count; i++) {
+			struct event_snapshot *taken = stop_slices_merge(&totals->stops[type], &more->items[i]);
+			if (taken && taken->thread) {
+				*taken = adopt(totals, *taken);
+			}
+		}
+	}
+}
+
 static void merge_stretch(struct totals *totals, const struct totals *later,
                           const struct collector_info *collector)
 {
@@ -281,6 +324,8 @@ static void merge_stretch(struct totals *totals, const struct totals *later,
 	totals->end_time = before[3];
 	extend(totals, later->begin, later->begin_time, later->end, later->end_time);
 	series_append(&totals->series, &later->series);
+	merge_stops(totals, later);
+	dating_append(&totals->dating, &later->dating);
 	trend_append(&totals->live, &later->live);
 	totals_adopt_orphans(totals, later, trigger);
 }
@@ -315,6 +360,7 @@ void totals_leave_gap(struct totals *totals, int64_t resumes, bool counts_as_qui
 void totals_copy(struct totals *copy, const struct totals *totals)
 {
 	totals_start(copy, totals->series.limit);
+	totals_keep_stops(copy, totals->stops[STOP_PAUSE].limit);
 	/* An empty copy defers all that the original does, so no collector is consulted. */
 	merge_stretch(copy, totals, &collectors[COLLECTOR_NONE]);
 	copy->occupancy = totals->occupancy;

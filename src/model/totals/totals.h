@@ -5,9 +5,11 @@
 #include "model/event_snapshot.h"
 #include "model/settings.h"
 #include "model/totals/account.h"
+#include "model/totals/dating.h"
 #include "model/totals/histogram.h"
 #include "model/totals/occupancy.h"
 #include "model/totals/series.h"
+#include "model/totals/stop_slices.h"
 #include "model/totals/stop_windows.h"
 #include "model/totals/tally.h"
 
@@ -120,6 +122,8 @@ struct totals {
 	int64_t age_bytes[EVENT_AGES];           /* summed over `age_tables` tables */
 	struct account account;
 	struct series series;
+	struct stop_slices stops[STOP_TYPE_COUNT]; /* only for charts; they are not saved */
+	struct dating dating;
 	struct trend live;
 	struct stop_windows pause_windows, safepoint_windows;
 	struct occupancy occupancy;
@@ -133,6 +137,8 @@ struct totals {
 };
 
 void totals_start(struct totals *totals, size_t series_points);
+/* Has the pauses kept in this many slices, and each other type of stop in a quarter as many. */
+void totals_keep_stops(struct totals *totals, size_t slices);
 /* Says, before any event is added, that nothing earlier will be joined: nothing is deferred. */
 void totals_fold_at_once(struct totals *totals);
 /* The same, for a log that begins with its JVM and so with an empty heap. */
@@ -172,6 +178,9 @@ struct shift_by {
 };
 void totals_shift(struct totals *totals, struct shift_by by);
 void totals_sort_tables(struct totals *totals);
+/* Leaves the series that every format records, so that a chart changes no finding. Returns the
+ * finer one, whose points the caller frees; it is empty if there was none. */
+struct series totals_take_fine_series(struct totals *totals);
 
 /* Adds those of the stretch that follows directly. */
 void totals_append(struct totals *totals, const struct totals *later,
