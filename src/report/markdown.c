@@ -18,7 +18,7 @@ static void write_finding(void *context, const struct finding *finding, bool is_
 	fprintf(page->out, "%s**%s** `%s`: ", is_consequence ? "  - leading to " : "- ",
 	        severity_names[finding->severity], finding_names[finding->id]);
 	write_markdown(page->out, finding->message);
-	write_escaped(page->out, write_markdown, " ", section_evidence(page->summary, finding), ".");
+	write_escaped(page->out, write_markdown, " ", section_evidence(page->summary, finding), "");
 	write_escaped(page->out, write_markdown, " *Try:* ", section_advice(page->summary, finding),
 	              "");
 	write_escaped(page->out, write_markdown, " *Add:* ", section_flags(page->summary, finding), "");
@@ -52,7 +52,10 @@ void report_write_markdown(const struct summary *summary, struct style style, FI
 		              summary->incident.usual ? text_copy(span_of(summary->incident.usual)) : NULL,
 		              ".\n\n");
 	}
-	fputs("### Findings\n\n", out);
+	write_escaped(out, write_markdown, "**", section_verdict(summary), "**\n");
+	struct grid reasons = section_reasons(summary);
+	grid_write_markdown(&reasons, out);
+	fputs("\n### Findings\n\n", out);
 	section_each_finding(summary, write_finding, &(struct page){ summary, out });
 	if (!summary->total.findings.count) {
 		fprintf(out, "%s\n", section_all_clear(summary));
@@ -62,8 +65,8 @@ void report_write_markdown(const struct summary *summary, struct style style, FI
 	write_facts(section_facts(summary), out);
 	write_escaped(out, write_markdown, "- **Not logged:** ", section_unknowns(summary), "\n");
 	section_each_note(summary, write_note, out);
-	struct grid grids[] = { section_reasons(summary), section_pauses(summary),
-		                    section_runs(summary, RUNS_LISTED), section_worst(summary, W_PAUSES) };
+	struct grid grids[] = { section_pauses(summary), section_runs(summary, RUNS_LISTED),
+		                    section_worst(summary, W_PAUSES) };
 	for (size_t i = 0; i < COUNT_OF(grids); i++) {
 		grid_write_markdown(&grids[i], out);
 	}

@@ -1,5 +1,6 @@
 library_sources += files(
   'checks.c',
+  'clock_text.c',
   'comparisons.c',
   'escape.c',
   'grid.c',
@@ -15,6 +16,7 @@ library_sources += files(
   'rows/rows.c',
   'rows/step_chart.c',
   'rows/step_rows.c',
+  'section_facts.c',
   'section_tables.c',
   'sections.c',
   'size/size_json.c',

@@ -117,7 +117,7 @@ struct grid section_worst(const struct summary *summary, enum worst_list list)
 			grid_add_owned(&grid,
 			               snapshot->reason ? snapshot_why(snapshot) : text_copy(span_of("")));
 		}
-		grid_add_owned(&grid, snapshot_place(snapshot));
+		grid_add_owned(&grid, section_place(summary, snapshot));
 	}
 	return grid;
 }

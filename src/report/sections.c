@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "base/date.h"
-#include "report/size/size_sections.h"
 #include "track/window.h"
 
 char *section_jvm(const struct summary *summary)
@@ -45,8 +44,7 @@ char *section_span(const struct summary *summary)
 		buffer_format(&text, " from %s", date_local(period->begin_time, period->zone).text);
 	} else if (summary->count == 1 && known(period->span) && period->is_uptime) {
 		buffer_format(&text, " from %s",
-		              period->begin ? section_clock(period, period->begin).text
-		                            : "the JVM's start");
+		              period->begin ? clock_text(period, period->begin).text : "the JVM's start");
 	}
 	if (json_is_object(summary->window)) {
 		char *window = window_describe(summary->window);
@@ -62,23 +60,6 @@ char *section_span(const struct summary *summary)
 	return text.text;
 }
 
-struct quantity_text section_clock(const struct period *period, int64_t at)
-{
-	struct quantity_text text = { "" };
-	int64_t time = value_plus(period->begin_time, value_minus(at, period->begin));
-	if (known(time)) {
-		const struct date_text local = date_local(time, period->zone);
-		bool days = period->span > DAY;
-		snprintf(text.text, sizeof text.text, "%.*s",
-		         days ? 11 : 8 + 4 * (period->span < 20 * SECOND), local.text + (days ? 5 : 11));
-	} else {
-		int64_t since = period->is_uptime ? at : value_minus(at, period->begin);
-		snprintf(text.text, sizeof text.text, "+%.*fs", period->span < MINUTE ? 2 : 0,
-		         unit_express(UNIT_S, real_of(since)));
-	}
-	return text;
-}
-
 struct quantity_text section_heap_change(int64_t before, int64_t after)
 {
 	struct quantity_text text = { "" };
@@ -90,24 +71,106 @@ struct quantity_text section_heap_change(int64_t before, int64_t after)
 	return text;
 }
 
-static void say_episodes(struct buffer *text, const struct summary *summary,
-                         const struct finding *finding)
+const struct finding *section_main_finding(const struct summary *summary)
 {
-	const struct analysed_run *analysed = summary->runs;
-	while (analysed->run != finding->run) {
-		analysed++;
+	const struct findings *findings = &summary->total.findings;
+	return findings->count ? findings_root(findings, findings->items) : NULL;
+}
+
+static void say_stopped(struct buffer *text, const struct figures *figures)
+{
+	const struct stopped_time *stopped = &figures->stopped;
+	double share = fmax(figures->value[METRIC_STOPPED], figures->value[METRIC_PAUSED]);
+	if (stopped->total_ns <= 0) {
+		return;
 	}
+	/* Stalls hold single threads, side by side, so their sum is no share of the time. */
+	if (stopped->by_reason[REASON_ALLOCATION_STALL].total_ns > 0) {
+		buffer_format(text, " Threads were held for %s in all.",
+		              format_time(stopped->total_ns).text);
+		return;
+	}
+	buffer_format(text, " The application was stopped for %s", format_time(stopped->total_ns).text);
+	if (!isnan(share)) {
+		buffer_format(text, ", %s of the time", unit_format(UNIT_PCT, share).text);
+	}
+	buffer_format(text, ".");
+}
+
+char *section_verdict(const struct summary *summary)
+{
+	static const char *const leads[SEVERITY_COUNT] = { [SEVERITY_INFO] = "Nothing serious",
+		                                               [SEVERITY_WARNING] = "Needs attention",
+		                                               [SEVERITY_CRITICAL] = "Critical" };
+	const struct findings *findings = &summary->total.findings;
+	struct buffer text = { 0 };
+	if (!findings->count) {
+		return NULL;
+	}
+	buffer_format(&text, "%s: %s", leads[findings_severity(findings)],
+	              finding_names[section_main_finding(summary)->id]);
+	if (findings->count > 1) {
+		buffer_format(&text, ", and %zu more finding%s", findings->count - 1,
+		              findings->count > 2 ? "s" : "");
+	}
+	buffer_format(&text, ".");
+	say_stopped(&text, &summary->total.figures);
+	return text.text;
+}
+
+/* True if the run's first date, which the heading gives, has this one's day and zone. */
+static bool is_on_first_day(const struct period *period, int64_t time, int64_t zone)
+{
+	return known(time) && known(period->begin_time) && zone == period->zone &&
+	       value_floor(value_sum(time, zone), DAY) ==
+	           value_floor(value_sum(period->begin_time, zone), DAY);
+}
+
+/* `named` is a file that the reader has just been told of; it may be NULL. */
+static char *place_beside(const struct summary *summary, const char *named,
+                          const struct event_snapshot *snapshot)
+{
+	const int64_t *value = snapshot->value;
+	const char *file = snapshot->file ? snapshot->file : "";
+	const char *slash = strrchr(file, '/');
+	struct buffer text = { 0 };
+	if (summary->count == 1 &&
+	    is_on_first_day(&summary->total.figures.period, value[SNAP_TIME], value[SNAP_ZONE])) {
+		buffer_format(&text, "%.12s, ", date_local(value[SNAP_TIME], value[SNAP_ZONE]).text + 11);
+	} else {
+		snapshot_say_when(snapshot, &text);
+	}
+	bool is_only_file = summary->counts->files == 1 && !summary->runs->run->saved;
+	bool is_of_a_set = summary->count == 1 && summary->counts->files > 1;
+	if (is_only_file || (text_same(file, named) && !is_of_a_set)) {
+		buffer_format(&text, "line %" PRId64, snapshot->line);
+	} else {
+		bool shares_folder = slash && named && !strncmp(file, named, (size_t)(slash - file) + 1) &&
+		                     !strchr(named + (slash - file) + 1, '/');
+		buffer_format(&text, "%s:%" PRId64, shares_folder ? slash + 1 : file, snapshot->line);
+	}
+	return text.text;
+}
+
+char *section_place(const struct summary *summary, const struct event_snapshot *snapshot)
+{
+	const struct run *run = summary->total.run;
+	return place_beside(summary, summary->count == 1 && !run->source ? run->file : NULL, snapshot);
+}
+
+static void say_episodes(struct buffer *text, const struct finding *finding)
+{
 	if (finding->count < 2 || !finding->episode_count || finding->id == FINDING_HEAP_LEAK) {
 		return;
 	}
-	const struct period *period = &analysed->figures.period;
+	const struct period period = period_of(finding->run);
 	if (finding->episode_count > 1) {
 		buffer_format(text, ". In %zu episodes from ", finding->episode_count);
 	} else {
 		buffer_format(text, ". All from ");
 	}
-	buffer_format(text, "%s to %s", section_clock(period, finding->episodes->from).text,
-	              section_clock(period, finding->episodes[finding->episode_count - 1].to).text);
+	buffer_format(text, "%s to %s", clock_text(&period, finding->episodes->from).text,
+	              clock_text(&period, finding->episodes[finding->episode_count - 1].to).text);
 }
 
 char *section_evidence(const struct summary *summary, const struct finding *finding)
@@ -122,7 +185,8 @@ char *section_evidence(const struct summary *summary, const struct finding *find
 		buffer_format(&text, finding->worst ? ". " : ".");
 	}
 	if (finding->worst) {
-		char *place = snapshot_place(finding->worst);
+		char *place =
+		    place_beside(summary, finding->run->source ? NULL : finding->run->file, finding->worst);
 		int64_t duration = finding->worst->value[SNAP_DURATION];
 		if (finding->id == FINDING_HEAP_LEAK) {
 			buffer_format(&text, "Last seen at %s", place);
@@ -132,7 +196,8 @@ char *section_evidence(const struct summary *summary, const struct finding *find
 			buffer_format(&text, "%s %s", finding->count > 1 ? "First at" : "At", place);
 		}
 		free(place);
-		say_episodes(&text, summary, finding);
+		say_episodes(&text, finding);
+		buffer_format(&text, ".");
 	}
 	return text.text;
 }
@@ -239,137 +304,4 @@ void section_each_note(const struct summary *summary,
 		write(context, text);
 		free(text);
 	}
-}
-
-/* One figure of a fact: `before`, the figure, and `after`. */
-struct part {
-	enum metric_id metric;
-	const char *before, *after;
-};
-
-/* Adds a fact made of the parts that are known, if any is. The list ends with a NULL `before`. */
-static void add_fact(struct grid *grid, const struct figures *figures, const char *label,
-                     const struct part *part)
-{
-	struct buffer text = { 0 };
-	for (; part->before; part++) {
-		if (!isnan(figures->value[part->metric])) {
-			buffer_format(&text, "%s%s%s%s", text.length ? ", " : "", part->before,
-			              figure_text(figures, (int)part->metric).text,
-			              part->after ? part->after : "");
-		}
-	}
-	if (text.length) {
-		grid_add(grid, label);
-		grid_add_owned(grid, text.text);
-	}
-}
-#define FACT(label, ...) \
-	add_fact(&grid, figures, label, (const struct part[]){ __VA_ARGS__, { 0 } })
-
-/* True if the pauses alone would understate how the application was stopped. */
-static bool safepoints_add_much(const double *figure)
-{
-	return figure[METRIC_SAFEPOINTS_COUNT] > 0 &&
-	       (!(figure[METRIC_LONGEST_STOP] <= 1.1 * figure[METRIC_PAUSES_MAX]) ||
-	        figure[METRIC_STOPPED] > 1.1 * figure[METRIC_PAUSED]);
-}
-
-static void add_long_stops(struct grid *grid, const struct stopped_time *stopped)
-{
-	enum { MOST_NAMED = 3 };
-	struct reason_time ranked[REASON_COUNT];
-	size_t count = stopped_time_rank(stopped, true, ranked);
-	struct buffer text = { 0 };
-	if (!count) {
-		return;
-	}
-	buffer_format(&text, "%" PRId64 ", taking %s:", stopped->long_count,
-	              format_time(stopped->long_ns).text);
-	for (size_t i = 0; i < count && i < MOST_NAMED && ranked[i].share_pct >= 1; i++) {
-		buffer_format(&text, "%s %.0f%% %s", i ? "," : "", ranked[i].share_pct,
-		              reason_names[ranked[i].reason]);
-	}
-	grid_add(grid, "Long stops");
-	grid_add_owned(grid, text.text);
-}
-
-struct grid section_headline(const struct summary *summary)
-{
-	const struct figures *figures = &summary->total.figures;
-	const struct worst *worst = &summary->total.run->totals.worst[W_PAUSES];
-	struct grid grid = { .alignments = "ll" };
-	FACT("Throughput", { METRIC_THROUGHPUT, "" }, { METRIC_WORST_1S, "worst 1 s " },
-	     { METRIC_WORST_10S, "10 s " }, { METRIC_WORST_60S, "60 s " });
-	if (worst->count) {
-		char *title = snapshot_title(worst->snapshots);
-		char *place = snapshot_place(worst->snapshots);
-		grid_add(&grid, "Worst pause");
-		grid_add_owned(&grid,
-		               text_format("%s, %s, at %s", figure_text(figures, METRIC_PAUSES_MAX).text,
-		                           title, place));
-		free(title);
-		free(place);
-	}
-	if (safepoints_add_much(figures->value)) {
-		FACT("Stopped", { METRIC_STOPPED, "", " with safepoints" },
-		     { METRIC_STOPPED_1S, "worst 1 s " }, { METRIC_LONGEST_STOP, "longest stop " });
-	} else if (!(figures->value[METRIC_SAFEPOINTS_COUNT] > 0) &&
-	           figures->value[METRIC_LONGEST_STOP] > 1.01 * figures->value[METRIC_PAUSES_MAX]) {
-		FACT("Longest stop", { METRIC_LONGEST_STOP, "", ", in pauses back to back" });
-	}
-	add_long_stops(&grid, &figures->stopped);
-	if (summary->total.cadence) {
-		GRID_ROW(&grid, "How often", summary->total.cadence);
-	}
-	return grid;
-}
-
-static const char *hedge(enum quality quality)
-{
-	static const char *const hedges[QUALITY_COUNT] = {
-		[QUALITY_MEASURED] = "",
-		[QUALITY_ESTIMATE] = "about ",
-		[QUALITY_LOWER_BOUND] = "at least ",
-		[QUALITY_UPPER_BOUND] = "at most ",
-	};
-	return hedges[quality];
-}
-
-struct grid section_facts(const struct summary *summary)
-{
-	const struct figures *figures = &summary->total.figures;
-	struct grid grid = { .alignments = "ll" };
-	FACT("Peak use", { METRIC_HEAP_USED, "heap " }, { METRIC_YOUNG_USED, "young " },
-	     { METRIC_OLD_USED, "old " }, { METRIC_METASPACE_USED, "metaspace " });
-	const char *doubt = figures_live_set_doubt(figures);
-	char *aside = doubt ? text_format(" (%s)", doubt) : NULL;
-	bool has_live_set = !isnan(figures->value[METRIC_LIVE_MAX]);
-	bool has_typical = !isnan(figures->value[METRIC_LIVE_TYPICAL]);
-	FACT(has_live_set ? "Live set" : "Heap",
-	     { METRIC_LIVE_MAX, "peak ", has_typical ? NULL : aside },
-	     { METRIC_LIVE_TYPICAL, "typical ", aside }, { METRIC_HEAP_COMMITTED, "committed " });
-	free(aside);
-	char *remark = size_remark(summary);
-	if (remark) {
-		grid_add(&grid, "Heap size");
-		grid_add_owned(&grid, remark);
-	}
-	bool timed = !isnan(figures->value[METRIC_ALLOCATION_RATE]);
-	FACT("Allocation",
-	     { timed ? METRIC_ALLOCATION_RATE : METRIC_ALLOCATED, hedge(figures->allocation_quality) },
-	     { timed ? METRIC_PROMOTION_RATE : METRIC_PROMOTED, hedge(figures->promotion_quality),
-	       " promoted" });
-	if (!isnan(figures->value[METRIC_USER])) {
-		FACT("GC CPU", { METRIC_USER, "user " }, { METRIC_SYS, "sys " }, { METRIC_REAL, "real " },
-		     { METRIC_WORKERS_MAX, "threads " });
-	}
-	FACT("Safepoints", { METRIC_SAFEPOINTS_COUNT, "" }, { METRIC_SAFEPOINTS_TOTAL, "total " },
-	     { METRIC_SAFEPOINTS_MAX, "max " }, { METRIC_REACH_MAX, "slowest to reach " });
-	FACT("Stalls", { METRIC_STALLS_COUNT, "" }, { METRIC_STALLS_TOTAL, "total " },
-	     { METRIC_STALLS_MAX, "max " });
-	if (figures->collector->is_concurrent) {
-		FACT("Cycles", { METRIC_CYCLES, "" });
-	}
-	return grid;
 }

@@ -8,10 +8,11 @@ enum {
 	LABEL_WIDTH = 13,
 	RUNS_LISTED = 8,
 	STOPS_LISTED = 5,
-	CHART_COLUMNS = SCREEN_COLUMNS - LABEL_WIDTH,
-	CHART_LEVELS = 8,
-	CHART_ROWS = 2
+	CHART_COLUMNS = SCREEN_COLUMNS - LABEL_WIDTH - sizeof " up to 57.0 MiB" + 1,
+	CHART_LEVELS = 8
 };
+
+static const enum tint tints[SEVERITY_COUNT] = { TINT_BOLD, TINT_CYAN, TINT_YELLOW, TINT_RED };
 
 struct page {
 	const struct summary *summary;
@@ -49,7 +50,6 @@ static void write_facts(struct grid facts, FILE *out)
 
 static void write_finding(void *context, const struct finding *finding, bool is_consequence)
 {
-	static const enum tint tints[SEVERITY_COUNT] = { TINT_BOLD, TINT_CYAN, TINT_YELLOW, TINT_RED };
 	const struct page *page = context;
 	const char *lead = is_consequence ? "  leading to " : "";
 	size_t indent = is_consequence ? 4 : 2;
@@ -91,37 +91,29 @@ static void write_worst(const struct summary *summary, enum worst_list list, siz
 		                           snapshot->kind ? ": " : "", title, *heap.text ? ", " : "",
 		                           heap.text));
 		write_labelled(out, "", LABEL_WIDTH, list == W_PAUSES ? snapshot_why(snapshot) : NULL);
-		write_labelled(out, "", LABEL_WIDTH, snapshot_place(snapshot));
+		write_labelled(out, "", LABEL_WIDTH, section_place(summary, snapshot));
 		free(label);
 		free(title);
 	}
 }
 
 static void write_chart(const struct step *steps, enum step_value column, const char *label,
-                        enum unit unit, FILE *out)
+                        FILE *out)
 {
 	static const char *const blocks[] = { " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
 	int64_t most = UNKNOWN;
 	for (size_t i = 0; i < CHART_COLUMNS; i++) {
 		most = value_max(most, steps[i].value[column]);
 	}
-	for (int row = CHART_ROWS - 1; most > 0 && row >= 0; row--) {
-		struct buffer line = { 0 };
-		buffer_format(&line, "%-*s", LABEL_WIDTH,
-		              row ? label : unit_format(unit, (double)most).text);
-		for (size_t i = 0; i < CHART_COLUMNS; i++) {
-			double height =
-			    ceil(real_of(steps[i].value[column]) / (double)most * CHART_ROWS * CHART_LEVELS);
-			buffer_add(
-			    &line,
-			    span_of(blocks[(size_t)fmin(CHART_LEVELS, fmax(0, height - row * CHART_LEVELS))]));
-		}
-		while (line.text[line.length - 1] == ' ') {
-			line.text[--line.length] = '\0';
-		}
-		fprintf(out, "%s\n", line.text);
-		free(line.text);
+	if (most <= 0) {
+		return;
 	}
+	fprintf(out, "%-*s", LABEL_WIDTH, label);
+	for (size_t i = 0; i < CHART_COLUMNS; i++) {
+		double height = ceil(real_of(steps[i].value[column]) / (double)most * CHART_LEVELS);
+		fputs(blocks[(size_t)fmin(CHART_LEVELS, fmax(0, height))], out);
+	}
+	fprintf(out, " up to %s\n", unit_format(step_fields[column].unit, (double)most).text);
 }
 
 static void write_charts(const struct analysed_run *analysed, FILE *out)
@@ -135,11 +127,12 @@ static void write_charts(const struct analysed_run *analysed, FILE *out)
 	series_resample(series, period->begin, period->end, steps, CHART_COLUMNS);
 	bool collects = !isnan(analysed->figures.value[METRIC_HEAP_AFTER_GC]);
 	write_chart(steps, collects ? S_HEAP_AFTER : S_HEAP_PEAK,
-	            collects ? "After GC, to" : "Heap, to", UNIT_BYTES, out);
-	write_chart(steps, S_PAUSE_MAX, "Pauses, to", UNIT_MS, out);
+	            collects ? "Left by GC" : "Heap in use", out);
+	write_chart(steps, S_PAUSE_MAX, "Pause length", out);
+	write_chart(steps, S_STALL_MAX, "Stall length", out);
 	fprintf(out, "%*s%-*s%*s\n", LABEL_WIDTH, "", CHART_COLUMNS / 2,
-	        section_clock(period, period->begin).text, CHART_COLUMNS - CHART_COLUMNS / 2,
-	        section_clock(period, period->end).text);
+	        clock_text(period, period->begin).text, CHART_COLUMNS - CHART_COLUMNS / 2,
+	        clock_text(period, period->end).text);
 }
 
 static void write_spaced(struct grid *grid, FILE *out)
@@ -165,23 +158,53 @@ static void write_incident(const struct page *page)
 	fputc('\n', page->out);
 }
 
-/* A table, or for a healthy log one line. */
-static void write_reasons(const struct summary *summary, FILE *out)
+/* For a healthy log: the main reason in words, and as many more as fit the line. */
+static void write_reasons_briefly(const struct summary *summary, FILE *out)
 {
 	struct grid grid = section_reasons(summary);
 	size_t columns = strlen(grid.alignments);
 	struct buffer line = { 0 };
-	if (summary->total.findings.count && grid.count > columns) {
-		grid_write_text(&grid, out);
-		fputc('\n', out);
-		return;
-	}
 	for (size_t row = columns; row < grid.count; row += columns) {
-		buffer_format(&line, "%s%s %s", line.length ? ", " : "", grid.cells[row],
-		              grid.cells[row + 2]);
+		const char *share = grid.cells[row + 2];
+		const char *words = grid.cells[row + 3];
+		if (line.length &&
+		    LABEL_WIDTH + line.length + strlen(share) + strlen(words) + strlen(";  ()") >
+		        SCREEN_COLUMNS) {
+			break;
+		}
+		buffer_format(&line, "%s%s (%s)", line.length ? "; " : "", words, share);
 	}
-	write_labelled(out, "Stopped for", LABEL_WIDTH, line.text);
+	write_labelled(out, "Why stopped", LABEL_WIDTH, line.text);
 	grid_free(&grid);
+}
+
+static void write_verdict(const struct page *page)
+{
+	char *verdict = section_verdict(page->summary);
+	size_t lead = strcspn(verdict, ":") + 1;
+	verdict[lead] = '\0';
+	write_tinted(page->out, page->style, tints[findings_severity(&page->summary->total.findings)],
+	             verdict);
+	fputc(' ', page->out);
+	write_wrapped(page->out, lead + 1, 2, verdict + lead + 1);
+	fputc('\n', page->out);
+	free(verdict);
+}
+
+/* The verdict, the reasons, and the findings with their advice. */
+static void write_diagnosis(struct page *page)
+{
+	const struct summary *summary = page->summary;
+	struct grid reasons = section_reasons(summary);
+	bool has_reasons = reasons.count > strlen(reasons.alignments);
+	if (!summary->incident.blame) {
+		fputc('\n', page->out);
+		write_verdict(page);
+	}
+	grid_write_text(&reasons, page->out);
+	fputs(has_reasons ? "\n" : "", page->out);
+	section_each_finding(summary, write_finding, page);
+	fputc('\n', page->out);
 }
 
 void report_write_text(const struct summary *summary, struct style style, FILE *out)
@@ -194,15 +217,15 @@ void report_write_text(const struct summary *summary, struct style style, FILE *
 		write_incident(&page);
 	}
 	if (summary->total.findings.count) {
-		fputs(summary->incident.blame ? "" : "\n", out);
-		section_each_finding(summary, write_finding, &page);
-		fputc('\n', out);
+		write_diagnosis(&page);
 	} else if (!summary->incident.blame) {
 		write_tinted(out, style, TINT_GREEN, section_all_clear(summary));
 		fputc('\n', out);
 	}
-	write_reasons(summary, out);
 	write_facts(section_headline(summary), out);
+	if (!summary->total.findings.count) {
+		write_reasons_briefly(summary, out);
+	}
 	struct grid grid = section_pauses(summary);
 	write_spaced(&grid, out);
 	if (totals_pause_count(&summary->total.run->totals)) {

@@ -34,7 +34,7 @@ class Stops(Case):
         self.assertAlmostEqual(report["time_stopped_worst_1s_pct"], 19.1)
         self.assertAlmostEqual(report["throughput_pct"], 99.92)
         self.assertIsNone(report["time_stopped_worst_60s_pct"])
-        self.assertRegex(self.gcsift(stdin=self.LOG).stdout, "Stopped .*longest stop 121 ms")
+        self.assertRegex(self.gcsift(stdin=self.LOG).stdout, "Stopped .*up to 121 ms at once")
 
     def test_a_broken_budget_names_the_safepoint(self):
         done = self.gcsift("check", "--require", "longest_stop<10ms", stdin=self.LOG, status=1)

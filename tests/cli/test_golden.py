@@ -60,4 +60,4 @@ class Golden(Case):
     def test_a_healthy_report_fits_one_screen(self):
         lines = self.gcsift("jdk21-g1.log").stdout.splitlines()
         self.assertEqual(lines[2], "Healthy: no problems found.")
-        self.assertLessEqual(len(lines), 27)
+        self.assertLessEqual(len(lines), 24)

@@ -255,8 +255,8 @@ void charts_write_timeline(const struct analysed_run *run, bool names_run, FILE 
 	fputs("<div class=\"axis\">", out);
 	for (int64_t tick = 0; tick < TIME_TICKS; tick++) {
 		fprintf(out, "<span>%s</span> ",
-		        section_clock(&run->figures.period, value_plus(run->figures.period.begin,
-		                                                       length / (TIME_TICKS - 1) * tick))
+		        clock_text(&run->figures.period,
+		                   value_plus(run->figures.period.begin, length / (TIME_TICKS - 1) * tick))
 		            .text);
 	}
 	fputs("</div></section>\n", out);
