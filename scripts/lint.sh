@@ -11,7 +11,9 @@ mypy --strict --cache-dir "$1/mypy" bench scripts/run-suites.py
 shellcheck scripts/*.sh "$1/completions/gcsift" .ci/run
 zsh -n "$1/completions/_gcsift"
 fish --no-execute "$1/completions/gcsift.fish"
-NODE_PATH=/usr/share/nodejs eslint --format unix src/report/html/page.js
-tsc --noEmit --allowJs --checkJs --strict --target es2019 --typeRoots /nonexistent src/report/html/page.js
+# The page joins its scripts into one.
+cat src/report/html/scripts/*.js | NODE_PATH=/usr/share/nodejs eslint --format unix --stdin
+tsc --noEmit --allowJs --checkJs --strict --target es2020 --typeRoots /nonexistent \
+	src/report/html/scripts/*.js
 javac -Xlint:all -Werror -d "$1/java" bench/*.java
 mandoc -Tlint -Wwarning man/*

@@ -1,7 +1,15 @@
 embedded_sources = []
 foreach name, inputs : {
   'grammars': grammar_files,
-  'page': files('report/html/page.css', 'report/html/page.js'),
+  'page': files(
+    'report/html/page.css',
+    'report/html/scripts/format.js',
+    'report/html/scripts/model.js',
+    'report/html/scripts/plot.js',
+    'report/html/scripts/charts.js',
+    'report/html/scripts/timeline.js',
+    'report/html/scripts/page.js',
+  ),
 }
   embedded_sources += custom_target(
     input: inputs,

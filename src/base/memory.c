@@ -1,12 +1,23 @@
 #include "base/memory.h"
 
 #include <stdint.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 static void (*on_exhaustion)(void);
 
 void memory_on_exhaustion(void (*hook)(void))
 {
 	on_exhaustion = hook;
+}
+
+void memory_expect_churn(void)
+{
+#ifdef __GLIBC__
+	mallopt(M_MMAP_THRESHOLD, 8 << 20);
+	mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
 }
 
 void *memory_checked(void *pointer)

@@ -8,6 +8,10 @@
  * Set it before any thread starts. Without one, the program aborts. */
 void memory_on_exhaustion(void (*hook)(void));
 
+/* For work that frees and allocates megabytes over and over: has the allocator keep them, rather
+ * than have the system clear new pages each time. Call it before any thread starts. */
+void memory_expect_churn(void);
+
 /* Returns `pointer`, which came from an allocator, unless it is NULL. */
 void *memory_checked(void *pointer) __attribute__((returns_nonnull));
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));

@@ -1,10 +1,9 @@
 #include <unistd.h>
 
 #include "base/date.h"
+#include "base/memory.h"
 #include "cli/commands.h"
 #include "report/render.h"
-
-enum { HTML_CHART_POINTS = 1200 };
 
 struct live_report {
 	const struct invocation *invocation;
@@ -19,8 +18,11 @@ static bool write_report(const struct invocation *invocation, const struct summa
 	struct output output;
 	if (output_open(&output, options->output, false, invocation->failure)) {
 		fputs(clears_screen ? "\033[H\033[2J" : "", output.stream);
-		options->format->write_report(
-		    summary, (struct style){ output_has_colour(&output), options->details }, output.stream);
+		options->format->write_report(summary,
+		                              (struct style){ output_has_colour(&output), options->details,
+		                                              options->inputs.items,
+		                                              options->inputs.count },
+		                              output.stream);
 	}
 	return output_close(&output, invocation->failure);
 }
@@ -67,7 +69,9 @@ enum status command_report(const struct invocation *invocation)
 	if (input_set_open(&set, invocation, options->inputs)) {
 		struct recording *recording = &set.reading.recording;
 		if (options->format->has_charts) {
-			recording->series_points = HTML_CHART_POINTS;
+			recording->series_points = CHART_POINTS;
+			recording->stop_slices = CHART_SLICES;
+			memory_expect_churn(); /* each chunk has slices of its own */
 		}
 		if (redraws_screen(options) || (options->follow && options->output)) {
 			recording->sink =

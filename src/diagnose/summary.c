@@ -20,7 +20,7 @@ static int by_trouble(const void *left, const void *right)
 	const struct analysed_run *b = *(const struct analysed_run *const *)right;
 	int order = value_compare(value_max(findings_severity(&b->findings), SEVERITY_INFO),
 	                          value_max(findings_severity(&a->findings), SEVERITY_INFO));
-	order = order ? order : value_compare(longest(b->run), longest(a->run));
+	order = order ? order : value_compare(b->longest_stop_ns, a->longest_stop_ns);
 	return order ? order : value_compare(a - b, 0);
 }
 
@@ -43,6 +43,7 @@ void summary_build(struct summary *summary, const struct run_list *runs,
 		analysed->findings = findings_of_run(analysed->run, &analysed->figures);
 		analysed->sizing =
 		    findings_size_heap(&analysed->findings, analysed->run, &analysed->figures);
+		analysed->longest_stop_ns = longest(analysed->run);
 		analysed->cadence = cadence_of(analysed->run, &analysed->figures);
 		findings_merge(&summary->total.findings, &analysed->findings);
 		summary->worst_first[i] = analysed;

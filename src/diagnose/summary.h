@@ -12,8 +12,9 @@ struct analysed_run {
 	struct series fine_series; /* for charts; empty if the run's own is as fine */
 	struct figures figures;
 	struct findings findings;
-	struct sizing sizing; /* of each run, not of their total */
-	char *cadence;        /* NULL for a sum of runs, or if there is nothing to say */
+	struct sizing sizing;    /* of each run, not of their total */
+	int64_t longest_stop_ns; /* of any type, which ranks the run after its findings; 0 for none */
+	char *cadence;           /* NULL for a sum of runs, or if there is nothing to say */
 };
 
 /* Was it the JVM? Asked only of a report made with --around. */

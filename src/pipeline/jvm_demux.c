@@ -22,6 +22,9 @@ static struct jvm_stream *add_stream(struct jvm_demux *demux, struct span source
 		bequest->heir = tracker->run;
 	}
 	APPEND(demux->all, demux->count, stream);
+	if (demux->ledger->jvms_seen < demux->count) {
+		demux->ledger->jvms_seen = demux->count;
+	}
 	jvms_are_within_limit(demux->count, demux->ledger->failure);
 	return stream;
 }

@@ -297,6 +297,7 @@ bool workers_read(struct loaded *loaded, struct file_order *order, const struct 
 	size_t count = job.thread_count = divide(&job, order);
 	struct recording recording = reading->recording;
 	recording.series_points = SERIES_POINTS;
+	recording.stop_slices = recording.stop_slices ? CROWD_SLICES : 0;
 	struct worker *workers = memory_zeroed(count, sizeof *workers);
 	bool is_coarse = job.count > MOST_FINELY_CHARTED && recording_keeps_edges(&recording);
 	for (struct worker *worker = workers; worker < workers + count; worker++) {

@@ -8,7 +8,9 @@
 
 struct style {
 	bool colour;
-	bool details; /* in text: also the tables that do not fit one screen */
+	bool details;              /* in text: also the tables that do not fit one screen */
+	const char *const *inputs; /* in HTML: for the commands that it suggests */
+	size_t input_count;
 };
 
 void report_write_text(const struct summary *summary, struct style style, FILE *out);

@@ -94,7 +94,7 @@ static void add_time_held(struct grid *grid, const struct figures *figures)
 	grid_add_owned(grid, text.text);
 }
 
-/* Names the worst second and the longest of the other windows that the log has room for. */
+/* With the worst second and the longest other window, or the longest that was all pause. */
 static void add_throughput(struct grid *grid, const struct figures *figures)
 {
 	static const struct {
@@ -117,8 +117,8 @@ static void add_throughput(struct grid *grid, const struct figures *figures)
 		if (figures->value[windows[i].metric] <= 0) {
 			buffer_format(&text, "; paused for all of the worst %s", windows[i].length);
 		} else if (i == first || i + 1 == count) {
-			buffer_format(&text, "; %s in the worst %s",
-			              figure_text(figures, (int)windows[i].metric).text, windows[i].length);
+			buffer_format(&text, "; worst %s %s", windows[i].length,
+			              figure_text(figures, (int)windows[i].metric).text);
 		}
 	}
 	grid_add(grid, "Throughput");

@@ -260,11 +260,8 @@ struct workload workload_of(const struct run *run)
 {
 	const struct totals *totals = &run->totals;
 	const struct settings *settings = &run->settings;
-	/* A chart may have asked for a finer series, which must not change the answer. */
-	struct series series;
-	series_start(&series, SERIES_POINTS);
-	series_append(&series, &totals->series);
-	const struct course course = course_of(totals, &series);
+	const struct series *series = &totals->series;
+	const struct course course = course_of(totals, series);
 	struct workload work = {
 		.collector = run_collector(run),
 		.span = real_of(totals->span),
@@ -289,8 +286,7 @@ struct workload workload_of(const struct run *run)
 	work.humongous = find_humongous(run, work.live_most);
 	work.humongous_share = find_humongous_share(&work, totals, &course);
 	find_generations(&work, run, &course);
-	work.busiest = busiest_of(totals, &series, fmin(fmax(MINUTE, work.span / 24), 15 * MINUTE));
-	work.burst_rate = busiest_of(totals, &series, fmax(SECOND, 3 * work.cycle_ns)).rate;
-	free(series.points);
+	work.busiest = busiest_of(totals, series, fmin(fmax(MINUTE, work.span / 24), 15 * MINUTE));
+	work.burst_rate = busiest_of(totals, series, fmax(SECOND, 3 * work.cycle_ns)).rate;
 	return work;
 }

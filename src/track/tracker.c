@@ -38,7 +38,9 @@ static void begin_stretch(struct tracker *tracker, enum beginning beginning)
 	struct ledger *ledger = tracker->ledger;
 	const struct recording *recording = ledger->recording;
 	struct run *run = run_new(recording->series_points ? recording->series_points : SERIES_POINTS);
-	totals_keep_stops(&run->totals, recording->stop_slices);
+	/* Lines that are read again count again, hence the margin. */
+	bool is_crowded = recording->stop_slices && ledger->jvms_seen > (size_t)4 * FEW_JVMS;
+	totals_keep_stops(&run->totals, is_crowded ? CROWD_SLICES : recording->stop_slices);
 	*tracker = (struct tracker){ .ledger = ledger,
 		                         .source = tracker->source,
 		                         .jumps = tracker->jumps,
@@ -123,6 +125,7 @@ void tracker_jvm_started(struct tracker *tracker)
 {
 	struct run *run = tracker->run;
 	run->continuity.traits |= TRAIT_JVM_START;
+	tracker->ledger->jvms_seen++;
 	if (run_has(run, TRAIT_UPTIME)) {
 		run->continuity.begin = 0;
 	}

@@ -34,6 +34,7 @@ struct ledger {
 	struct input_counts counts;
 	int64_t run_count;
 	size_t collecting_count; /* the stretches with a collection in the window */
+	size_t jvms_seen;        /* roughly */
 	int64_t signs_of_gc;     /* banners and events so far */
 	bool dropped_lines; /* some lines came to nothing, which more of the log might have changed */
 	bool is_irregular;  /* lines were repeated or were several JVMs', which a chunk cannot judge */

@@ -64,3 +64,13 @@ def remark(at, rescan_ms, references_ms=0.0):
             f"{rescan_ms / 1000:.7f} secs][weak refs processing, {references_ms / 1000:.7f} secs]"
             f"[1 CMS-remark: 2500K(3512K)] 2620K(4126K), "
             f"{(rescan_ms + references_ms) / 1000:.7f} secs]\n")
+
+
+def clocks_going_back():
+    """A pause a minute from 01:50 to 03:10, with the hour from 02:00 twice. One is very long."""
+    text = ""
+    for minute in range(1, 141):
+        hour, rest = divmod(110 + minute - 60 * (minute >= 70), 60)
+        text += (f"[2026-10-25T{hour:02}:{rest:02}:00.000+0{1 + (minute < 70)}00]"
+                 + pause_line(60 * minute, minute, 3000 if minute == 135 else 4))
+    return text

@@ -3,8 +3,8 @@
 #define SERIES_H
 #include "model/step.h"
 
-/* What every run keeps, however many there are. A chart may ask for more. */
-enum { SERIES_POINTS = 240 };
+/* What every run keeps, however many there are. A chart asks for more. */
+enum { SERIES_POINTS = 240, CHART_POINTS = 1200 };
 
 /* Each point covers `width_ns` from its S_AT, a multiple of the width. Quiet time has no point.
  * The width is the least power of two milliseconds at which the points fit, so the series does not

@@ -74,6 +74,15 @@ static int64_t next_useful_width(const struct stop_slices *slices, int64_t at)
 	return width;
 }
 
+/* A long log gets all its room at once, which spares copying it. */
+static void grow(struct stop_slices *slices)
+{
+	enum { FEW = 256 };
+	bool is_long = slices->count >= FEW && slices->count < slices->limit;
+	slices->capacity = is_long ? slices->limit : 2 * slices->count + 1;
+	slices->items = memory_resize(slices->items, slices->capacity, sizeof *slices->items);
+}
+
 static struct stop_slice *slice_at(struct stop_slices *slices, int64_t at)
 {
 	for (;; stop_slices_widen(slices, next_useful_width(slices, at))) {
@@ -86,7 +95,9 @@ static struct stop_slice *slice_at(struct stop_slices *slices, int64_t at)
 			return &slices->items[place - 1];
 		}
 		if (slices->count < slices->limit || slices->width_ns > WIDEST_NS) {
-			slices->items = memory_extend(slices->items, slices->count, sizeof *slices->items);
+			if (slices->count == slices->capacity) {
+				grow(slices);
+			}
 			struct stop_slice *slice = &slices->items[place];
 			if (place < slices->count) {
 				memmove(slice + 1, slice, (slices->count - place) * sizeof *slice);

@@ -18,8 +18,18 @@ struct stop_slice {
 struct stop_slices {
 	struct stop_slice *items;
 	size_t count, limit; /* with a limit of 0, nothing is to be added */
+	size_t capacity;
 	int64_t width_ns;
 };
+
+/* What a chart asks for. In a crowd of more than FEW_JVMS, no page shows more than CROWD_SLICES. */
+enum { CHART_SLICES = 8192, CROWD_SLICES = 1024, FEW_JVMS = 8 };
+
+/* The limit for a type, given that for pauses. */
+static inline size_t stop_slices_share(enum stop_type type, size_t limit)
+{
+	return type == STOP_PAUSE ? limit : limit / 4;
+}
 
 void stop_slices_start(struct stop_slices *slices, size_t limit);
 /* Counts a stop. If it is now the longest of its slice, returns the snapshot for the caller to

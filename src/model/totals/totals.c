@@ -20,7 +20,7 @@ void totals_start(struct totals *totals, size_t series_points)
 void totals_keep_stops(struct totals *totals, size_t slices)
 {
 	for (enum stop_type type = 0; type < STOP_TYPE_COUNT; type++) {
-		stop_slices_start(&totals->stops[type], type == STOP_PAUSE ? slices : slices / 4);
+		stop_slices_start(&totals->stops[type], stop_slices_share(type, slices));
 	}
 }
 

@@ -137,7 +137,7 @@ struct totals {
 };
 
 void totals_start(struct totals *totals, size_t series_points);
-/* Has the pauses kept in this many slices, and each other type of stop in a quarter as many. */
+/* Has the pauses kept in this many slices, and the other stops in their share. */
 void totals_keep_stops(struct totals *totals, size_t slices);
 /* Says, before any event is added, that nothing earlier will be joined: nothing is deferred. */
 void totals_fold_at_once(struct totals *totals);
