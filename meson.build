@@ -9,8 +9,9 @@ project(
 compiler = meson.get_compiler('c')
 add_project_arguments(
   '-D_XOPEN_SOURCE=700',
-  # For timegm, which is standard only from C23.
+  # For timegm, tm_gmtoff and the like, which every C library has but older standards lack.
   '-D_DEFAULT_SOURCE',
+  '-D_DARWIN_C_SOURCE',
   '-DGCSIFT_VERSION="@0@"'.format(meson.project_version()),
   compiler.get_supported_arguments(
     '-Wconversion',
@@ -32,7 +33,7 @@ add_project_arguments(
 static = get_option('static')
 libraries = [
   dependency('libpcre2-8', static: static),
-  dependency('jansson', version: '>=2.14', static: static),
+  dependency('jansson', version: '>=2.13', static: static),
   dependency('zlib', static: static),
   dependency('libzstd', static: static),
   dependency('liblzma', static: static),
@@ -41,6 +42,7 @@ libraries = [
   dependency('libarchive', static: static),
   dependency('libevent_core', version: '>=2.1', static: static),
   dependency('libevent_extra', version: '>=2.1', static: static),
+  dependency('iconv'),
   dependency('threads'),
   compiler.find_library('m', required: false),
 ]

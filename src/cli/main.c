@@ -39,7 +39,10 @@ int main(int argc, char **argv)
 	enum status status = STATUS_DONE;
 	memory_on_exhaustion(exit_for_lack_of_memory);
 	json_set_alloc_funcs(allocate_for_json, free);
-	setlocale(LC_CTYPE, "C.UTF-8"); /* for the names in archives; all else ignores the locale */
+	/* For the names in archives; all else ignores the locale. Older macOS has only the second. */
+	if (!setlocale(LC_CTYPE, "C.UTF-8")) {
+		setlocale(LC_CTYPE, "en_US.UTF-8");
+	}
 	terminal_prepare_signals();
 	if (options_parse(&options, argc, argv, &failure)) {
 		if (options.help) {

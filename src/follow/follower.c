@@ -329,8 +329,12 @@ bool follower_start(struct follower *follower)
 	/* Each log holds a descriptor, and the usual soft limit is 1,024. */
 	struct rlimit files;
 	if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-		files.rlim_cur = files.rlim_max;
-		setrlimit(RLIMIT_NOFILE, &files);
+		/* macOS calls the hard limit infinite, but may refuse more than this. */
+		const rlim_t most_on_macos = 10240;
+		if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max }) != 0 &&
+		    files.rlim_cur < most_on_macos) {
+			setrlimit(RLIMIT_NOFILE, &(struct rlimit){ most_on_macos, files.rlim_max });
+		}
 	}
 	new_lexer(follower);
 	if (log_finder_check_paths(&follower->finder, follower->failure)) {

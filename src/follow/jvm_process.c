@@ -174,8 +174,9 @@ static bool look_at_descriptors(struct process *process, struct failure *failure
 	if (listing) {
 		closedir(listing);
 	} else if (cause == ENOENT) {
-		return fail(failure, access("/proc/self", F_OK) == 0 ? "there is no such process"
-		                                                     : "this needs Linux's /proc");
+		return fail(failure, access("/proc/self", F_OK) == 0
+		                         ? "there is no such process"
+		                         : "this needs Linux's /proc; name the log file instead");
 	}
 	return (listing && !is_hidden) ||
 	       fail(failure,

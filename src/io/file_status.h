@@ -6,6 +6,11 @@
 
 #include "base/value.h"
 
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
 /* What follows the last slash. */
 static inline const char *path_base(const char *path)
 {

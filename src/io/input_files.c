@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "base/value.h"
+#include "io/file_status.h"
 #include "io/rotation.h"
 #include "io/unpack.h"
 
@@ -240,7 +241,7 @@ static bool add_path(struct input_files *inputs, const char *path, struct depth 
 	}
 	struct input_file input = input_file_named(is_stdin ? "<stdin>" : path, depth);
 	input.size = regular ? status.st_size : UNKNOWN;
-	input.modified_ns = status.st_mtim.tv_sec * SECOND + status.st_mtim.tv_nsec;
+	input.modified_ns = file_modified(&status);
 	if (is_stdin || !regular) {
 		input.descriptor = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
 	}

@@ -15,24 +15,22 @@ void write_json(json_t *document, FILE *out)
 	json_decref(document);
 }
 
-/* The object at a dotted path's last step but one, made as needed; NULL if it is JSON null. */
-static json_t *parent_of(json_t *object, const char **path)
-{
-	for (const char *dot = NULL; object && (dot = strchr(*path, '.')); *path = dot + 1) {
-		json_t *child = json_object_getn(object, *path, (size_t)(dot - *path));
-		if (!child) {
-			json_object_setn_new(object, *path, (size_t)(dot - *path), child = json_object());
-		}
-		object = json_is_object(child) ? child : NULL;
-	}
-	return object;
-}
+enum { PATH_SIZE = 128 };
 
+/* Makes the objects along a dotted path as needed. Below a JSON null, the value is dropped. */
 static void set_at(json_t *object, const char *path, const char *suffix, json_t *value)
 {
-	char key[64];
-	object = parent_of(object, &path);
-	snprintf(key, sizeof key, "%s%s", path, suffix);
+	char keys[PATH_SIZE];
+	char *key = keys;
+	snprintf(keys, sizeof keys, "%s%s", path, suffix);
+	for (char *dot = NULL; json_is_object(object) && (dot = strchr(key, '.')); key = dot + 1) {
+		*dot = '\0';
+		json_t *child = json_object_get(object, key);
+		if (!child) {
+			json_object_set_new(object, key, child = json_object());
+		}
+		object = child;
+	}
 	json_object_set_new(object, key, value);
 }
 
@@ -46,7 +44,9 @@ static void add_metrics(json_t *object, const struct figures *figures)
 		}
 		/* Where the log does not show a series at all, the whole group is null. */
 		if (isnan(value) && metric->statistic == STATISTIC_COUNT && !metric->kind) {
-			json_object_setn_new(object, metric->name, strcspn(metric->name, "."), json_null());
+			char group[PATH_SIZE];
+			snprintf(group, sizeof group, "%.*s", (int)strcspn(metric->name, "."), metric->name);
+			json_object_set_new(object, group, json_null());
 		}
 		set_at(object, metric->name, unit_suffix(metric->unit), saved_number(metric->unit, value));
 	}
