@@ -1,6 +1,5 @@
 #include "io/wrapper.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -153,7 +152,7 @@ static bool may_be_host(const char *at, const char *end)
 {
 	bool is_word = *at >= 'A' && *at <= 'Z' && end[-1] >= 'a';
 	for (; at < end; at++) {
-		if (!isalnum((unsigned char)*at) && !strchr(".-_:", *at)) {
+		if (!(is_letter(*at) || is_digit(*at)) && !strchr(".-_:", *at)) {
 			return false;
 		}
 		is_word &= is_letter(*at);
@@ -168,7 +167,7 @@ static const char *remove_syslog_sender(const char *at, const char *end, bool is
 	const char *host_end = word_end(at, end);
 	const char *program = after_space(host_end, end);
 	const char *program_end = word_end(program, end);
-	if (!isalnum((unsigned char)*at) || program_end - program < 2 || program_end[-1] != ':' ||
+	if (!(is_letter(*at) || is_digit(*at)) || program_end - program < 2 || program_end[-1] != ':' ||
 	    host_end[-1] == ':' || *program == '[' || program_end[-2] == ')') {
 		return NULL;
 	}
