@@ -274,10 +274,17 @@ static void finish_batch(struct loaded *loaded, struct batch *batch)
 
 static void run_workers(struct worker *workers, size_t count)
 {
+	/* What glibc gives a thread. musl's 128 KiB is too little for deeply nested JSON. */
+	enum { STACK_BYTES = 8 << 20 };
+	pthread_attr_t attributes;
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, STACK_BYTES);
 	for (size_t i = 1; i < count; i++) {
 		/* If a thread cannot be had, the others do its share. */
-		workers[i].has_thread = pthread_create(&workers[i].thread, NULL, work, &workers[i]) == 0;
+		workers[i].has_thread =
+		    pthread_create(&workers[i].thread, &attributes, work, &workers[i]) == 0;
 	}
+	pthread_attr_destroy(&attributes);
 	workers[0].is_main = true;
 	work(&workers[0]);
 	for (size_t i = 1; i < count; i++) {
