@@ -31,7 +31,28 @@ add_project_arguments(
 )
 
 static = get_option('static')
+# The shared libarchive brings libxml2, ICU and the C++ library, which triple the time to start.
+# Its tar and zip readers need none of them, so they are linked in where that is possible.
+archive = dependency('libarchive', static: static)
+archive_parts = [
+  compiler.find_library('archive', static: true, required: false),
+  dependency('nettle', required: false),
+]
+if not static and get_option('embed_libarchive') and archive_parts[0].found() and compiler.links(
+  '''#include <archive.h>
+  int main(void)
+  {
+    struct archive *a = archive_read_new();
+    return archive_read_support_format_tar(a) + archive_read_support_format_zip_seekable(a);
+  }''',
+  dependencies: archive_parts,
+  args: ['-lz', '-lzstd', '-llzma', '-lbz2'],
+  name: 'libarchive without its optional libraries',
+)
+  archive = declare_dependency(dependencies: archive_parts)
+endif
 libraries = [
+  archive,
   dependency('libpcre2-8', static: static),
   dependency('jansson', version: '>=2.13', static: static),
   dependency('zlib', static: static),
@@ -39,7 +60,6 @@ libraries = [
   dependency('liblzma', static: static),
   compiler.find_library('bz2', has_headers: 'bzlib.h', static: static),
   compiler.find_library('csv', has_headers: 'csv.h', static: static),
-  dependency('libarchive', static: static),
   dependency('libevent_core', version: '>=2.1', static: static),
   dependency('libevent_extra', version: '>=2.1', static: static),
   dependency('iconv'),
