@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs the last commit from a clone and from a source tarball, and runs each installed program
-# away from its source.
+# Makes a release of the last commit, installs its package in a temporary root, and runs that and
+# the static binary away from their source.
 set -eu
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -8,27 +8,45 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 cp "$checkout/tests/fixtures/jdk8-cms.log" "$checkout/tests/fixtures/expected/jdk8-cms.txt" .
 
-install_from() {
-	meson setup "$1/build" "$1" --prefix "$scratch/$2" -Dwerror=true
-	meson install -C "$1/build"
+die() {
+	echo "$1" >&2
+	exit 1
 }
 
-{
-	git clone -q "file://$checkout" clone
-	CC=gcc install_from clone from-clone
-	meson dist -C clone/build --no-tests
-	mkdir tarball
-	tar -xf clone/build/meson-dist/gcsift-*.tar.xz -C tarball --strip-components 1
-	CC=clang install_from tarball from-tarball
-} >install.log 2>&1 || { cat install.log; exit 1; }
-rm -rf clone tarball
+"$checkout/scripts/release.sh" release >release.log 2>&1 || die "$(cat release.log)"
+(cd release && sha256sum --check --quiet SHA256SUMS)
 
-for prefix in from-clone from-tarball; do
-	"$prefix/bin/gcsift" --details jdk8-cms.log | cmp - jdk8-cms.txt
-	for file in man/man1/gcsift.1 man/man5/gcsift-grammar.5 gcsift/schemas/report.schema.json \
-		gcsift/dashboards/grafana.json gcsift/deploy/gcsift.service \
-		bash-completion/completions/gcsift \
-		zsh/site-functions/_gcsift fish/vendor_completions.d/gcsift.fish; do
-		ls "$prefix/share/$file" >/dev/null
+# With a copy of this machine's list of packages, dpkg checks the dependencies against it.
+mkdir -p root/var/lib/dpkg
+cp /var/lib/dpkg/status root/var/lib/dpkg
+dpkg_in_root() {
+	PATH=$PATH:/usr/sbin:/sbin dpkg --root "$scratch/root" --log dpkg.log --force-not-root \
+		--no-triggers "$@" >dpkg.out 2>&1 || die "$(tail dpkg.out)"
+}
+dpkg_in_root --install release/gcsift_*.deb
+
+for file in man/man1/gcsift.1.gz man/man5/gcsift-grammar.5.gz doc/gcsift/inputs.md \
+	gcsift/schemas/report.schema.json gcsift/dashboards/grafana.json gcsift/deploy/gcsift.service \
+	bash-completion/completions/gcsift zsh/vendor-completions/_gcsift \
+	fish/vendor_completions.d/gcsift.fish; do
+	[ -s "root/usr/share/$file" ] || die "The package lacks $file."
+done
+dpkg-deb --field release/gcsift_*.deb Depends | grep -q libarchive ||
+	die "The package does not use the shared libarchive."
+! readelf --dynamic release/gcsift-*-linux-* | grep NEEDED || die "The static binary is not static."
+
+# One input for each library that unpacks.
+tar -cf log.tar jdk8-cms.log
+for compressor in gzip bzip2 xz zstd; do
+	"$compressor" <jdk8-cms.log >"log.$compressor"
+done
+for program in root/usr/bin/gcsift release/gcsift-*-linux-*; do
+	"$program" --details jdk8-cms.log | cmp - jdk8-cms.txt
+	"$program" timeline jdk8-cms.log >timeline.txt
+	for input in log.*; do
+		"$program" timeline "$input" | cmp - timeline.txt
 	done
 done
+
+dpkg_in_root --purge gcsift
+[ -z "$(find root -name '*gcsift*')" ] || die "Removing the package leaves files behind."
