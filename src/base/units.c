@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/digits.h"
+
 static const struct {
 	const char *suffix, *example;
 	double divisor;
@@ -70,24 +72,21 @@ static int decimals_for_three_digits(double size)
 	return decimals;
 }
 
-/* In place of printf's "%.*f", which would double the time of a long text listing. */
 static char *put_fixed(char *out, double value, int decimals)
 {
-	double scaled = fabs(value);
+	uint32_t scale = 1;
 	for (int i = 0; i < decimals; i++) {
-		scaled *= 10;
+		scale *= 10;
 	}
-	char digits[24];
-	char *at = digits + sizeof digits - 1;
-	*at = '\0';
-	uint64_t left = (uint64_t)round(fmin(scaled, 1e19));
-	for (int place = -decimals; left || place <= 0; left /= 10) {
-		*--at = (char)('0' + left % 10);
-		if (++place == 0) {
-			*--at = '.';
-		}
+	uint64_t scaled = (uint64_t)(fmin(fabs(value) * scale, 1e18) + 0.5);
+	*out = '-';
+	out = digits_put(out + (value < 0), scaled / scale);
+	if (decimals > 0) {
+		*out++ = '.';
+		out = digits_put_padded(out, (uint32_t)(scaled % scale), decimals);
 	}
-	return stpcpy(stpcpy(out, value < 0 ? "-" : ""), at);
+	*out = '\0';
+	return out;
 }
 
 struct quantity_text unit_format(enum unit unit, double value)

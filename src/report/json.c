@@ -208,10 +208,7 @@ static void write_run(const struct analysed_run *analysed, FILE *out)
 	              "file", run->file, "dates_from", known(period->begin_time) ? clock : NULL);
 	add_wholeness(object, &analysed->figures);
 	add_figures(object, analysed);
-	saved_add_state(object, run);
-	char *text = memory_checked(json_dumps(object, JSON_COMPACT | PRECISION));
-	fputs(text, out);
-	free(text);
+	saved_write_run(object, run, PRECISION, out);
 	json_decref(object);
 }
 

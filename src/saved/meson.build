@@ -1,4 +1,5 @@
 library_sources += files(
+  'bulk.c',
   'keys.c',
   'read.c',
   'read_account.c',

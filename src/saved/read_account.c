@@ -22,7 +22,8 @@ void restore_occurrences(const struct restorer *restorer, const json_t *object,
 			                       restore_item(restorer, array, i + 1),
 			                       restore_item(restorer, array, i + 2),
 			                       restore_item(restorer, array, i + 3) };
-		if (seen.episodes.count == MOST_EPISODES || !known(episode.from) || episode.count <= 0) {
+		if (seen.episodes.count == MOST_EPISODES || !known(episode.from) || episode.count <= 0 ||
+		    episode.count > LARGEST_COUNT) {
 			restore_damaged(restorer, "episodes");
 			return;
 		}

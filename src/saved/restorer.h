@@ -32,6 +32,6 @@ void restore_occurrences(const struct restorer *restorer, const json_t *object,
                          struct totals *totals, size_t topic);
 void restore_account(const struct restorer *restorer, const json_t *object, struct totals *totals);
 
-/* Restores what saved_add_tables and saved_add_state wrote. */
+/* Restores what saved_add_tables and saved_write_run wrote. */
 void restore_run(const struct restorer *restorer, const json_t *object, struct run *run);
 #endif

@@ -19,8 +19,8 @@ json_t *saved_snapshot(const struct event_snapshot *snapshot);
 json_t *saved_input_counts(const struct input_counts *counts);
 /* Adds the tables by name and the lists of worst events. */
 void saved_add_tables(json_t *object, const struct totals *totals);
-/* Adds "histograms" and "state". */
-void saved_add_state(json_t *object, const struct run *run);
+/* Adds "histograms" and "state", and writes the object on one line with these Jansson flags. */
+void saved_write_run(json_t *object, const struct run *run, size_t flags, FILE *out);
 
 /* Label keys become column and Prometheus label names: letters, digits and underscores only. */
 bool label_key_is_valid(const char *key);

@@ -2,15 +2,15 @@
  */
 #include "base/embedded.h"
 #include "base/memory.h"
+#include "saved/bulk.h"
 #include "saved/keys.h"
 
-/* A large one becomes a string: jq and JavaScript would round nanoseconds since 1970. */
 static json_t *exact(int64_t value)
 {
 	if (!known(value)) {
 		return json_null();
 	}
-	return value_near(value, 0, INT64_C(1) << 53)
+	return value_near(value, 0, LARGEST_JSON_NUMBER)
 	           ? json_integer(value)
 	           : json_sprintf("%" JSON_INTEGER_FORMAT, (json_int_t)value);
 }
@@ -29,21 +29,20 @@ static void set_members(json_t *object, const void *record, const struct member 
 	}
 }
 
-static json_t *histogram_to_json(const struct histogram *histogram)
+static json_t *histogram_to_json(struct bulk *bulk, const struct histogram *histogram)
 {
 	struct ranking ranking = histogram_rank(histogram);
-	json_t *buckets = json_array();
 	for (size_t i = 0; i < ranking.count; i++) {
-		json_array_append_new(buckets, json_integer(ranking.buckets[i].upper_ns));
-		json_array_append_new(buckets, json_integer(ranking.buckets[i].count));
+		bulk_add(bulk, ranking.buckets[i].upper_ns);
+		bulk_add(bulk, ranking.buckets[i].count);
 	}
 	free(ranking.buckets);
 	return json_pack("{s:I s:I s:I s:I s:o}", "count", (json_int_t)histogram->count, "total_ns",
 	                 (json_int_t)histogram->total_ns, "min_ns", (json_int_t)histogram->min_ns,
-	                 "max_ns", (json_int_t)histogram->max_ns, "buckets", buckets);
+	                 "max_ns", (json_int_t)histogram->max_ns, "buckets", bulk_end_array(bulk));
 }
 
-static json_t *series_to_json(const struct series *series)
+static json_t *series_to_json(struct bulk *bulk, const struct series *series)
 {
 	json_t *columns = json_object();
 	for (size_t column = 0; column < STEP_VALUE_COUNT; column++) {
@@ -51,42 +50,40 @@ static json_t *series_to_json(const struct series *series)
 		for (size_t i = 0; i < series->count; i++) {
 			any |= known(series->points[i].value[column]);
 		}
-		json_t *values = any ? json_array() : NULL;
 		for (size_t i = 0; any && i < series->count; i++) {
-			json_array_append_new(values, exact(series->points[i].value[column]));
+			bulk_add(bulk, series->points[i].value[column]);
 		}
-		json_object_set_new(columns, step_fields[column].name, values);
+		json_object_set_new(columns, step_fields[column].name, any ? bulk_end_array(bulk) : NULL);
 	}
 	return json_pack("{s:I s:o}", "width_ns", (json_int_t)series->width_ns, "columns", columns);
 }
 
 /* A flat array of the whole numbers that the records consist of. */
-static json_t *records_to_json(const void *records, size_t count, size_t size)
+static json_t *records_to_json(struct bulk *bulk, const void *records, size_t count, size_t size)
 {
-	json_t *array = json_array();
 	for (size_t offset = 0; offset < count * size; offset += sizeof(int64_t)) {
-		json_array_append_new(array,
-		                      exact(member_value(records, &(struct member){ .offset = offset })));
+		bulk_add(bulk, member_value(records, &(struct member){ .offset = offset }));
 	}
-	return array;
+	return bulk_end_array(bulk);
 }
 
-static json_t *occurrences_to_json(const struct occurrences *seen)
+static json_t *occurrences_to_json(struct bulk *bulk, const struct occurrences *seen)
 {
 	const struct episodes *episodes = &seen->episodes;
-	return json_pack("{s:I s:o s:o s:i s:o}", "count", (json_int_t)seen->count, "total_ns",
-	                 exact(seen->total_ns), "worst", saved_snapshot(&seen->worst), "episode_bits",
-	                 episodes->width_bits, "episodes",
-	                 records_to_json(episodes->items, episodes->count, sizeof(struct episode)));
+	return json_pack(
+	    "{s:I s:o s:o s:i s:o}", "count", (json_int_t)seen->count, "total_ns",
+	    exact(seen->total_ns), "worst", saved_snapshot(&seen->worst), "episode_bits",
+	    episodes->width_bits, "episodes",
+	    records_to_json(bulk, episodes->items, episodes->count, sizeof(struct episode)));
 }
 
-static json_t *marks_to_json(const struct totals *totals)
+static json_t *marks_to_json(struct bulk *bulk, const struct totals *totals)
 {
 	json_t *object = json_object();
 	for (size_t mark = 0; mark < MARK_COUNT; mark++) {
 		if (totals->marked[mark]) {
 			json_object_set_new(object, marks[mark].name,
-			                    occurrences_to_json(totals->marked[mark]));
+			                    occurrences_to_json(bulk, totals->marked[mark]));
 		}
 	}
 	return object;
@@ -105,7 +102,7 @@ static json_t *orphan_to_json(const struct orphan *orphan)
 	                 saved_snapshot(&orphan->snapshot));
 }
 
-static json_t *account_to_json(const struct totals *totals)
+static json_t *account_to_json(struct bulk *bulk, const struct totals *totals)
 {
 	const struct account *account = &totals->account;
 	json_t *rows = json_object();
@@ -113,7 +110,7 @@ static json_t *account_to_json(const struct totals *totals)
 	EACH_REASON (reason) {
 		const struct occurrences *led = totals->marked[topic_of(reason)];
 		if (account->rows[reason].total) {
-			json_t *row = json_pack("{s:o*}", "led", led ? occurrences_to_json(led) : NULL);
+			json_t *row = json_pack("{s:o*}", "led", led ? occurrences_to_json(bulk, led) : NULL);
 			set_members(row, &account->rows[reason], account_row_members);
 			json_object_set_new(rows, reason_names[reason], row);
 		}
@@ -121,15 +118,15 @@ static json_t *account_to_json(const struct totals *totals)
 	for (size_t i = 0; i < account->orphan_count; i++) {
 		json_array_append_new(orphans, orphan_to_json(&account->orphans[i]));
 	}
-	return json_pack("{s:o s:o s:o}", "reasons", rows, "orphans", orphans, "full_by_heap_size",
-	                 records_to_json(account->sizes, account->size_count, sizeof *account->sizes));
+	return json_pack(
+	    "{s:o s:o s:o}", "reasons", rows, "orphans", orphans, "full_by_heap_size",
+	    records_to_json(bulk, account->sizes, account->size_count, sizeof *account->sizes));
 }
 
-static json_t *stops_to_json(const struct stop_list *list)
+static json_t *stops_to_json(struct bulk *bulk, const struct stop_list *list)
 {
 	enum { LONGEST_NUMBER = 13 };
-	char *text = memory_resize(NULL, list->count + 1, 2 * LONGEST_NUMBER);
-	char *out = text;
+	char *out = buffer_reserve(&bulk->text, list->count * 2 * LONGEST_NUMBER);
 	for (size_t i = 0; i < 2 * list->count; i++) {
 		const struct stop *stop = &list->stops[i / 2];
 		uint64_t number = i % 2 ? (uint64_t)stop->length
@@ -139,9 +136,8 @@ static json_t *stops_to_json(const struct stop_list *list)
 		}
 		*out++ = saved_stop_alphabet[number];
 	}
-	json_t *string = json_stringn_nocheck(text, (size_t)(out - text));
-	free(text);
-	return string;
+	bulk->text.length = (size_t)(out - bulk->text.text);
+	return bulk_end_string(bulk);
 }
 
 static json_t *chain_to_json(struct stop_chain chain)
@@ -149,7 +145,7 @@ static json_t *chain_to_json(struct stop_chain chain)
 	return json_pack("[o o o]", exact(chain.start), exact(chain.end), exact(chain.length));
 }
 
-static json_t *windows_to_json(const struct stop_windows *original)
+static json_t *windows_to_json(struct bulk *bulk, const struct stop_windows *original)
 {
 	struct stop_windows windows;
 	stop_windows_copy(&windows, original);
@@ -159,7 +155,7 @@ static json_t *windows_to_json(const struct stop_windows *original)
 	    exact(windows.most[1]), exact(windows.most[2]), "first_chain",
 	    chain_to_json(windows.first_chain), "last_chain", chain_to_json(windows.last_chain),
 	    "is_split", windows.is_split, "measured", (json_int_t)windows.measured, "first",
-	    stops_to_json(&windows.first), "recent", stops_to_json(&windows.recent));
+	    stops_to_json(bulk, &windows.first), "recent", stops_to_json(bulk, &windows.recent));
 	stop_windows_free(&windows);
 	return object;
 }
@@ -184,7 +180,7 @@ static json_t *event_to_json(const struct event *event)
 }
 
 /* What only totals that may yet be joined need. */
-static void add_open_ends(json_t *state, const struct totals *totals)
+static void add_open_ends(struct bulk *bulk, json_t *state, const struct totals *totals)
 {
 	json_t *deferred = json_array();
 	for (size_t i = 0; i < totals->deferred_count; i++) {
@@ -192,10 +188,10 @@ static void add_open_ends(json_t *state, const struct totals *totals)
 	}
 	json_object_set_new(state, "deferred", deferred);
 	json_object_set_new(state, "defers", json_boolean(totals->defers));
-	json_object_set_new(state, "pause_windows", windows_to_json(&totals->pause_windows));
+	json_object_set_new(state, "pause_windows", windows_to_json(bulk, &totals->pause_windows));
 	if (known(totals->timed_safepoints) || totals->safepoint_windows.is_split) {
 		json_object_set_new(state, "safepoint_windows",
-		                    windows_to_json(&totals->safepoint_windows));
+		                    windows_to_json(bulk, &totals->safepoint_windows));
 	}
 	if (totals->first_full) {
 		json_object_set_new(state, "first_full", saved_snapshot(totals->first_full));
@@ -218,13 +214,13 @@ static json_t *dating_to_json(const struct dating *dating)
 }
 
 /* Adds "histograms" and "state", and returns the state. */
-static json_t *add_totals(json_t *object, const struct totals *totals)
+static json_t *add_totals(struct bulk *bulk, json_t *object, const struct totals *totals)
 {
 	json_t *histograms = json_object();
 	for (size_t i = 0; i < DISTRIBUTION_COUNT; i++) {
 		if (totals->histograms[i].count) {
 			json_object_set_new(histograms, saved_histogram_keys[i],
-			                    histogram_to_json(&totals->histograms[i]));
+			                    histogram_to_json(bulk, &totals->histograms[i]));
 		}
 	}
 	json_t *values = json_object();
@@ -253,17 +249,17 @@ static json_t *add_totals(json_t *object, const struct totals *totals)
 	}
 	set_known(values, "live_set_width_ns",
 	          totals->live.width_ns > 1 ? totals->live.width_ns : UNKNOWN);
-	json_t *state =
-	    json_pack("{s:o s:o s:o s:o s:o}", "values", values, "incidents", marks_to_json(totals),
-	              "age_bytes", ages, "live_set", live, "series", series_to_json(&totals->series));
-	json_object_set_new(state, "account", account_to_json(totals));
+	json_t *state = json_pack("{s:o s:o s:o s:o s:o}", "values", values, "incidents",
+	                          marks_to_json(bulk, totals), "age_bytes", ages, "live_set", live,
+	                          "series", series_to_json(bulk, &totals->series));
+	json_object_set_new(state, "account", account_to_json(bulk, totals));
 	json_object_set_new(state, "clock_settings", dating_to_json(&totals->dating));
 	json_object_set_new(object, "histograms", histograms);
 	json_object_set_new(object, "state", state);
 	return state;
 }
 
-static json_t *part_to_json(struct totals *part)
+static json_t *part_to_json(struct bulk *bulk, struct totals *part)
 {
 	if (!part) {
 		return NULL;
@@ -271,7 +267,7 @@ static json_t *part_to_json(struct totals *part)
 	json_t *object = json_object();
 	totals_sort_tables(part);
 	saved_add_tables(object, part);
-	add_open_ends(add_totals(object, part), part);
+	add_open_ends(bulk, add_totals(bulk, object, part), part);
 	return object;
 }
 
@@ -358,16 +354,16 @@ static json_t *lines_to_json(const struct run *run, const struct kept_lines *lin
 	return array;
 }
 
-void saved_add_state(json_t *object, const struct run *run)
+static void add_state(struct bulk *bulk, json_t *object, const struct run *run)
 {
 	const struct edges *edges = run->edges;
-	json_t *state = add_totals(object, &run->totals);
+	json_t *state = add_totals(bulk, object, &run->totals);
 	json_t *values = json_object_get(state, "values");
 	set_known(values, "collector", run->settings.collector);
 	set_members(values, &run->settings, settings_members);
 	set_members(values, &run->continuity, continuity_members);
 	if (!edges || !edges->inner) {
-		add_open_ends(state, &run->totals);
+		add_open_ends(bulk, state, &run->totals);
 	}
 	if (edges) {
 		json_object_set_new(
@@ -376,8 +372,15 @@ void saved_add_state(json_t *object, const struct run *run)
 		              lines_to_json(run, &edges->head), "tail", lines_to_json(run, &edges->tail),
 		              "first_line", lines_to_json(run, &edges->first_line), "torn_line",
 		              lines_to_json(run, &edges->torn_line), "head_weight", edges->head_weight,
-		              "holds_pause", edges->holds_pause, "opening", part_to_json(edges->opening),
-		              "inner", part_to_json(edges->inner), "closing",
-		              part_to_json(edges->closing)));
+		              "holds_pause", edges->holds_pause, "opening",
+		              part_to_json(bulk, edges->opening), "inner", part_to_json(bulk, edges->inner),
+		              "closing", part_to_json(bulk, edges->closing)));
 	}
+}
+
+void saved_write_run(json_t *object, const struct run *run, size_t flags, FILE *out)
+{
+	struct bulk bulk = { 0 };
+	add_state(&bulk, object, run);
+	bulk_dump(&bulk, object, JSON_COMPACT | flags, out);
 }

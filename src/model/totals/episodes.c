@@ -4,27 +4,15 @@
 
 #include "base/memory.h"
 
-/* Unsigned, so that instants before the clock's zero keep their order. */
-static uint64_t slice_of(const struct episodes *episodes, int64_t at)
-{
-	return ((uint64_t)at ^ UINT64_C(1) << 63) >> episodes->width_bits;
-}
-
-static void absorb(struct episode *into, struct episode more)
-{
-	*into = (struct episode){ value_min(into->from, more.from), value_max(into->to, more.to),
-		                      value_sum(into->count, more.count),
-		                      value_sum(into->total_ns, more.total_ns) };
-}
-
 static void widen(struct episodes *episodes)
 {
 	struct episode *items = episodes->items;
 	uint8_t kept = 0;
 	episodes->width_bits++;
 	for (size_t i = 0; i < episodes->count; i++) {
-		if (kept && slice_of(episodes, items[kept - 1].from) == slice_of(episodes, items[i].from)) {
-			absorb(&items[kept - 1], items[i]);
+		if (kept && episode_slice(episodes, items[kept - 1].from) ==
+		                episode_slice(episodes, items[i].from)) {
+			episode_absorb(&items[kept - 1], items[i]);
 		} else {
 			items[kept++] = items[i];
 		}
@@ -32,16 +20,16 @@ static void widen(struct episodes *episodes)
 	episodes->count = kept;
 }
 
-void episodes_add(struct episodes *episodes, struct episode more)
+void episodes_insert(struct episodes *episodes, struct episode more)
 {
 	for (;; widen(episodes)) {
-		uint64_t slice = slice_of(episodes, more.from);
+		uint64_t slice = episode_slice(episodes, more.from);
 		size_t place = episodes->count;
-		while (place && slice_of(episodes, episodes->items[place - 1].from) > slice) {
+		while (place && episode_slice(episodes, episodes->items[place - 1].from) > slice) {
 			place--;
 		}
-		if (place && slice_of(episodes, episodes->items[place - 1].from) == slice) {
-			absorb(&episodes->items[place - 1], more);
+		if (place && episode_slice(episodes, episodes->items[place - 1].from) == slice) {
+			episode_absorb(&episodes->items[place - 1], more);
 			return;
 		}
 		if (episodes->count < MOST_EPISODES) {
@@ -70,7 +58,7 @@ size_t episodes_join(const struct episodes *episodes, int64_t quiet_ns,
 	size_t count = 0;
 	for (size_t i = 0; i < episodes->count; i++) {
 		if (count && value_minus(episodes->items[i].from, joined[count - 1].to) < quiet_ns) {
-			absorb(&joined[count - 1], episodes->items[i]);
+			episode_absorb(&joined[count - 1], episodes->items[i]);
 		} else {
 			joined[count++] = episodes->items[i];
 		}

@@ -17,7 +17,30 @@ struct episodes {
 	uint8_t count, width_bits;
 };
 
-void episodes_add(struct episodes *episodes, struct episode more);
+/* Unsigned, so that instants before the clock's zero keep their order. */
+static inline uint64_t episode_slice(const struct episodes *episodes, int64_t at)
+{
+	return ((uint64_t)at ^ UINT64_C(1) << 63) >> episodes->width_bits;
+}
+
+static inline void episode_absorb(struct episode *into, struct episode more)
+{
+	into->from = into->from < more.from ? into->from : more.from;
+	into->to = value_max(into->to, more.to);
+	into->count += more.count;
+	into->total_ns = value_sum(into->total_ns, more.total_ns);
+}
+
+void episodes_insert(struct episodes *episodes, struct episode more);
+static inline void episodes_add(struct episodes *episodes, struct episode more)
+{
+	struct episode *last = episodes->count ? &episodes->items[episodes->count - 1] : NULL;
+	if (last && episode_slice(episodes, last->from) == episode_slice(episodes, more.from)) {
+		episode_absorb(last, more);
+	} else {
+		episodes_insert(episodes, more);
+	}
+}
 void episodes_merge(struct episodes *episodes, const struct episodes *more);
 /* Fills `joined` with the entries, taking those under `quiet_ns` apart as one. Returns how many. */
 size_t episodes_join(const struct episodes *episodes, int64_t quiet_ns,

@@ -335,7 +335,7 @@ void assembler_unread(struct assembler *assembler, const struct line *line, bool
 void assembler_add_part(struct event *pause, const struct token *token, const struct line *line)
 {
 	if (token->role == ROLE_PHASE) {
-		event_add_phase(pause, token_name(token), token_value(token, line, F_DURATION));
+		event_add_phase(pause, token->name, token_value(token, line, F_DURATION));
 	} else if (token->role == ROLE_AGE) {
 		event_set_age(pause, token_value(token, line, F_NUMBER), token_value(token, line, F_BYTES));
 	} else {
@@ -363,7 +363,7 @@ static void take_settings(struct tracker *tracker, const struct token *token,
 	if (token->meaning.hints & HINT(COMMAND_LINE)) {
 		settings_state_flags(settings, (struct span){ line->text, line->length });
 	}
-	settings_state_version(settings, name_text(token_name(token)));
+	settings_state_version(settings, name_text(token->name));
 	tracker_see_collector(tracker, token->meaning.collector);
 }
 
@@ -430,10 +430,10 @@ void assembler_take_common(struct assembler *assembler, const struct token *toke
 		take_event(assembler, EVENT_NOTICE, token, place);
 		break;
 	case ROLE_OPERATION:
-		assembler->operation = token_name(token);
+		assembler->operation = token->name;
 		break;
 	case ROLE_STALL_HEADING:
-		assembler->stall_heading = token_name(token);
+		assembler->stall_heading = token->name;
 		break;
 	case ROLE_BANNER:
 	case ROLE_SETTING:

@@ -88,7 +88,7 @@ static void push(struct assembler *assembler, const struct token *token)
 		     LIMIT_BRACKET_DEPTH);
 		return;
 	}
-	struct name *name = token->role == ROLE_PHASE_START ? token_name(token) : NULL;
+	struct name *name = token->role == ROLE_PHASE_START ? token->name : NULL;
 	legacy->frames[legacy->depth++] = (struct frame){ token->role, token->space, name };
 }
 
@@ -250,8 +250,9 @@ static void take_times(struct assembler *assembler, const struct token *token,
 static void open_part(struct assembler *assembler, const struct token *token)
 {
 	struct event *record = current_record(assembler);
-	if (record) {
-		meaning_add(&record->meaning, token->meaning);
+	if (record && token->rule) {
+		/* What a phase's name means is said of the phase, not of the pause. */
+		meaning_add(&record->meaning, token->rule->meaning);
 	}
 	drop_stamp(assembler->legacy); /* an inner bracket's stamp says nothing new */
 	push(assembler, token);

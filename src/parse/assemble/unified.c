@@ -83,7 +83,7 @@ static void start_pause(struct assembler *assembler, const struct token *token,
 	if (!unified_may_nest(assembler)) {
 		assembler_release(assembler);
 	}
-	if (record->started && record->event->name != token_name(token) && !place->line->torn) {
+	if (record->started && record->event->name != token->name && !place->line->torn) {
 		assembler_lost(assembler, record->event);
 		event_reset(record->event, EVENT_PAUSE);
 	}
@@ -151,8 +151,7 @@ static void end_pause(struct assembler *assembler, const struct token *token,
 {
 	struct record *record = find_record(assembler->unified, place->id);
 	/* The pauses of a cycle share an id, and a line that was cut short looks like a start. */
-	if (record && record->started && record->event->name != token_name(token) &&
-	    record->event->name) {
+	if (record && record->started && record->event->name != token->name && record->event->name) {
 		assembler_lost(assembler, record->event);
 		event_reset(record->event, EVENT_PAUSE);
 	}

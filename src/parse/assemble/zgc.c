@@ -73,7 +73,7 @@ static void begin_cycle(struct assembler *assembler, const struct token *token,
 	event_reset(notice, EVENT_NOTICE);
 	event_locate(notice, place);
 	notice->meaning.hints = HINT(BEGINS_CYCLE);
-	notice->meaning.reason = (uint8_t)meaning_trigger(token_meaning(token));
+	notice->meaning.reason = (uint8_t)meaning_trigger(token->meaning);
 	assembler_send(assembler, notice, place->line);
 }
 

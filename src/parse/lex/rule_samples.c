@@ -16,7 +16,7 @@ static bool gives(const struct token *token, const struct line *line, const char
 		                  span_of(wanted));
 	}
 	if (field == FIELD_COUNT) {
-		struct meaning meaning = token_meaning(token);
+		struct meaning meaning = token->meaning;
 		struct meaning mark = { 0 };
 		return (text_same(key, "kind") && text_same(kinds[meaning.kind].name, wanted)) ||
 		       (text_same(key, "reason") && text_same(reason_names[meaning.reason], wanted)) ||

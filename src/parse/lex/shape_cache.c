@@ -192,6 +192,7 @@ const struct lexed *shape_cache_keep(struct shape_cache *cache, const struct lex
 	store_numbers(cache, &entry->lexed);
 	for (struct token *token = tokens; token < tokens + lexed->token_count; token++) {
 		token->texts = store(cache, token->texts, token->text_count * sizeof *token->texts);
+		token_take_texts(token);
 	}
 	fingerprint_plan(&entry->lexed);
 	return &entry->lexed;

@@ -20,19 +20,16 @@ const struct text_site *token_text(const struct token *token, enum text_role kin
 	return NULL;
 }
 
-struct name *token_name(const struct token *token)
+void token_take_texts(struct token *token)
 {
-	const struct text_site *text_site = token_text(token, TEXT_NAME);
-	return text_site ? text_site->name : NULL;
-}
-
-struct meaning token_meaning(const struct token *token)
-{
-	struct meaning meaning = token->meaning;
-	for (size_t i = 0; i < token->text_count; i++) {
-		if (token->texts[i].name) {
-			meaning_add(&meaning, token->texts[i].name->meaning);
+	for (const struct text_site *site = token->texts; site < token->texts + token->text_count;
+	     site++) {
+		if (site->kind == TEXT_THREAD) {
+			token->thread = site;
+			continue;
 		}
+		meaning_add(&token->meaning, site->name->meaning);
+		token->name = site->kind == TEXT_NAME ? site->name : token->name;
+		token->cause = site->kind == TEXT_CAUSE ? site->name : token->cause;
 	}
-	return meaning;
 }

@@ -15,7 +15,9 @@ struct text_site {
 struct token {
 	uint8_t role, space;
 	uint8_t number_count, text_count;
-	struct meaning meaning; /* the rule's own; its texts add theirs */
+	struct meaning meaning;    /* the rule's own, and that of its texts */
+	struct name *name, *cause; /* either may be NULL */
+	const struct text_site *thread;
 	const struct rule *rule;
 	struct number_site *numbers;
 	struct text_site *texts;
@@ -79,13 +81,13 @@ static inline int64_t site_value(const struct number_site *site, const struct li
 
 int64_t token_value(const struct token *token, const struct line *line, enum field field);
 const struct text_site *token_text(const struct token *token, enum text_role kind);
-struct name *token_name(const struct token *token);
-struct meaning token_meaning(const struct token *token);
+/* Fills in what follows from the texts, once they are interned and will stay where they are. */
+void token_take_texts(struct token *token);
 
 /* A young, mixed or full pause: the VM thread runs these one after another, each with a new id. */
 static inline bool token_is_whole_collection(const struct token *token)
 {
-	enum kind kind = token_meaning(token).kind;
+	enum kind kind = token->meaning.kind;
 	return (token->role == ROLE_PAUSE || token->role == ROLE_PAUSE_START) && kinds[kind].has_own_id;
 }
 
@@ -100,18 +102,10 @@ static inline void token_apply(const struct token *token, const struct line *lin
 		}
 	}
 	meaning_add(&event->meaning, token->meaning);
-	for (const struct text_site *text_site = token->texts;
-	     text_site < token->texts + token->text_count; text_site++) {
-		if (text_site->kind == TEXT_THREAD) {
-			event->thread = (struct span){ line->text + text_site->offset, text_site->length };
-			continue;
-		}
-		meaning_add(&event->meaning, text_site->name->meaning);
-		if (text_site->kind == TEXT_NAME) {
-			event->name = text_site->name;
-		} else if (text_site->kind == TEXT_CAUSE) {
-			event->cause = text_site->name;
-		}
+	event->name = token->name ? token->name : event->name;
+	event->cause = token->cause ? token->cause : event->cause;
+	if (token->thread) {
+		event->thread = (struct span){ line->text + token->thread->offset, token->thread->length };
 	}
 }
 #endif

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/digits.h"
 #include "report/escape.h"
 #include "report/render.h"
 
@@ -229,31 +230,26 @@ static void add(struct buffer *out, const char *text)
 	buffer_add(out, span_of(text));
 }
 
-/* A scrape of a large host has some hundred thousand lines, so they are made without printf. */
-static void add_decimal(struct buffer *out, uint64_t value, int decimals)
+static void add_whole(struct buffer *out, uint64_t value, bool is_ns)
 {
 	char digits[32];
-	char *end = digits + sizeof digits;
-	char *at = end;
-	for (; decimals && value % 10 == 0; decimals--) {
-		value /= 10;
+	uint64_t fraction = is_ns ? value % SECOND : 0;
+	char *end = digits_put(digits, is_ns ? value / SECOND : value);
+	if (fraction) {
+		*end++ = '.';
+		end = digits_put_padded(end, (uint32_t)(fraction / DIGITS_WORD_LIMIT), 1);
+		end = fraction % DIGITS_WORD_LIMIT
+		          ? digits_put_fraction(end, (uint32_t)(fraction % DIGITS_WORD_LIMIT))
+		          : end;
 	}
-	for (int place = 0; value || place <= decimals; place++, value /= 10) {
-		if (decimals && place == decimals) {
-			*--at = '.';
-		}
-		*--at = (char)('0' + value % 10);
-	}
-	buffer_add(out, span_between(at, end));
+	buffer_add(out, span_between(digits, end));
 }
-
-enum { NS_DECIMALS = 9 };
 
 static void end_sample(struct buffer *out, double value, bool is_ns, int64_t time_ns)
 {
 	add(out, " ");
 	if (value >= 0 && value < 1e18 && value == floor(value)) {
-		add_decimal(out, (uint64_t)value, is_ns ? NS_DECIMALS : 0);
+		add_whole(out, (uint64_t)value, is_ns);
 	} else {
 		buffer_format(out, "%.15g", unit_express(is_ns ? UNIT_S : UNIT_COUNT, value));
 	}
@@ -283,7 +279,7 @@ static void add_histogram(struct buffer *out, enum kind kind, const struct readi
 	add(&lead, ",le=\"");
 	for (size_t i = 0; i < PAUSE_BUCKETS; i++) {
 		buffer_add(out, buffer_span(&lead));
-		add_decimal(out, (uint64_t)pause_bucket_ns[i], NS_DECIMALS);
+		add_whole(out, (uint64_t)pause_bucket_ns[i], true);
 		add(out, pause_bucket_ns[i] % SECOND ? "\"}" : ".0\"}");
 		end_sample(out, pauses->up_to[i], false, readings->time_ns);
 	}

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "base/digits.h"
 #include "base/memory.h"
 #include "report/escape.h"
 
@@ -87,44 +88,12 @@ struct name *rows_source(struct rows *rows, const char *text)
 	return rows->source;
 }
 
-/* Eight digits, as the bytes of a word that holds the first of them lowest. */
-static uint64_t eight_digits(uint32_t value)
-{
-	uint64_t halves = value / 10000 | (uint64_t)(value % 10000) << 32;
-	uint64_t high = halves * 10486 >> 20 & UINT64_C(0x0000007f0000007f);
-	uint64_t pairs = (halves - 100 * high) << 16 | high;
-	uint64_t tens = pairs * 103 >> 10 & UINT64_C(0x000f000f000f000f);
-	return (pairs - 10 * tens) << 8 | tens;
-}
-
-static char *put_digits(char *out, uint64_t digits, int count)
-{
-	digits |= UINT64_C(0x3030303030303030);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-	digits = __builtin_bswap64(digits);
-#endif
-	memcpy(out, &digits, sizeof digits);
-	return out + count;
-}
-
-static char *put_whole(char *out, uint64_t value)
-{
-	const uint32_t word = 100000000;
-	if (value >= word) {
-		return put_digits(put_whole(out, value / word), eight_digits((uint32_t)(value % word)), 8);
-	}
-	uint64_t digits = eight_digits((uint32_t)value);
-	int zeros = __builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
-	return put_digits(out, digits >> zeros * 8, 8 - zeros);
-}
-
 /* Always with a point, so that a column has one type. `fraction` has eight digits. */
 static char *put_decimal(char *out, uint64_t whole, uint64_t fraction)
 {
-	out = put_whole(out, whole);
+	out = digits_put(out, whole);
 	*out++ = '.';
-	uint64_t digits = eight_digits((uint32_t)fraction);
-	return put_digits(out, digits, 8 - __builtin_clzll(digits | 1) / 8);
+	return digits_put_fraction(out, (uint32_t)fraction);
 }
 
 static char *put_number(struct rows *rows, char *out, enum unit unit, int64_t number)
@@ -149,7 +118,7 @@ static char *put_number(struct rows *rows, char *out, enum unit unit, int64_t nu
 		return out + length + 2 * quoted;
 	}
 	default:
-		return put_whole(out, value);
+		return digits_put(out, value);
 	}
 }
 
