@@ -85,6 +85,11 @@ static inline int64_t settings_long_pause(const struct settings *settings)
 	return collectors[settings->collector].is_concurrent ? CONCURRENT_LONG_PAUSE_NS : LONG_PAUSE_NS;
 }
 
+static inline bool settings_is_long(const struct settings *settings, int64_t stop_ns)
+{
+	return stop_ns >= CONCURRENT_LONG_PAUSE_NS && stop_ns >= settings_long_pause(settings);
+}
+
 /* True if a heap of this size is far below the limit. By default, a heap whose old generation can
  * grow no more has at least two thirds of it. */
 static inline bool heap_could_grow(int64_t size, int64_t limit)

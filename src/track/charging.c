@@ -10,6 +10,9 @@ enum { MANY_WORKERS = 4 };
 /* The reason to which the whole pause goes, if there is one. */
 static enum reason trigger_of(const struct event *event, const struct settings *settings)
 {
+	if (!event->meaning.marks) {
+		return REASON_NONE;
+	}
 	enum reason trigger = meaning_trigger(event->meaning);
 	if (trigger) {
 		return trigger;
@@ -32,30 +35,46 @@ static enum reason reason_of_title(const struct event *event)
 
 /* What the phases of a pause add up to. */
 struct itemised {
-	int64_t ns[REASON_COUNT];
+	struct charges named;
 	int64_t busy_ns; /* of each worker, on average */
 	enum reason rest;
 };
 
-static struct itemised itemise(const struct event *event)
+/* An enclosing phase holds the others of its reason, so those are summed first. */
+static void add_phase(struct charges *named, const struct phase *phase)
 {
-	struct itemised sums = { .rest = reason_of_title(event) };
-	int64_t enclosing[REASON_COUNT] = { 0 };
-	for (size_t i = 0; i < event->phase_count; i++) {
-		const struct meaning *meaning = &event->phases[i].name->meaning;
-		int64_t ns = event->phases[i].duration_ns;
-		if (meaning->hints & HINT(ENCLOSES)) {
-			enclosing[meaning->reason] = value_max(enclosing[meaning->reason], ns);
-		} else {
-			sums.ns[meaning->reason] = value_sum(sums.ns[meaning->reason], ns);
+	const struct meaning *meaning = &phase->name->meaning;
+	for (int i = 0; i < named->count; i++) {
+		if (named->reasons[i] == meaning->reason) {
+			named->ns[i] = (meaning->hints & HINT(ENCLOSES) ? value_max : value_sum)(
+			    named->ns[i], phase->duration_ns);
+			return;
 		}
-		sums.busy_ns = value_sum(sums.busy_ns, meaning->hints & HINT(PER_WORKER) ? ns : 0);
-		sums.rest = meaning->hints & HINT(ITEMISES) ? REASON_OTHER : sums.rest;
 	}
-	EACH_REASON (reason) {
-		sums.ns[reason] = value_max(sums.ns[reason], enclosing[reason]);
+	charges_add(named, meaning->reason, phase->duration_ns);
+}
+
+static void itemise(const struct event *event, struct itemised *sums)
+{
+	const struct phase *end = event->phases + event->phase_count;
+	uint32_t hints = 0;
+	sums->named.count = 0;
+	sums->busy_ns = 0;
+	for (const struct phase *phase = event->phases; phase < end; phase++) {
+		const struct meaning *meaning = &phase->name->meaning;
+		hints |= meaning->hints;
+		if (meaning->reason && !(meaning->hints & HINT(ENCLOSES))) {
+			add_phase(&sums->named, phase);
+			sums->busy_ns += meaning->hints & HINT(PER_WORKER) ? phase->duration_ns : 0;
+		}
 	}
-	return sums;
+	for (const struct phase *phase = event->phases; hints & HINT(ENCLOSES) && phase < end;
+	     phase++) {
+		if (phase->name->meaning.reason && phase->name->meaning.hints & HINT(ENCLOSES)) {
+			add_phase(&sums->named, phase);
+		}
+	}
+	sums->rest = hints & HINT(ITEMISES) ? REASON_OTHER : reason_of_title(event);
 }
 
 /* The least CPU time that the pause takes if it has the processors it wants. */
@@ -109,18 +128,18 @@ static int64_t charge_machine(struct event *event, const struct settings *settin
 /* Each phase is taken to have lost the same share of its time to the machine. */
 static void charge_phases(struct event *event, const struct itemised *sums, int64_t on_cpu)
 {
-	int64_t named = 0;
-	EACH_REASON (reason) {
-		named = value_sum(named, sums->ns[reason]);
+	const struct charges *named = &sums->named;
+	int64_t whole = 0;
+	for (int i = 0; i < named->count; i++) {
+		whole = value_sum(whole, named->ns[i]);
 	}
-	int64_t whole = value_max(named, event->value[F_DURATION]);
+	whole = value_max(whole, event->value[F_DURATION]);
 	int64_t left = on_cpu;
 	enum reason rest = sums->rest ? sums->rest : REASON_UNKNOWN;
-	EACH_REASON (reason) {
-		if (sums->ns[reason] && reason != rest && event->charges.count < MOST_CHARGES - 1) {
-			int64_t ns =
-			    on_cpu == whole ? sums->ns[reason] : part_of(on_cpu, sums->ns[reason], whole);
-			charges_add(&event->charges, reason, ns);
+	for (int i = 0; i < named->count && event->charges.count < MOST_CHARGES - 1; i++) {
+		if (named->reasons[i] != rest) {
+			int64_t ns = on_cpu == whole ? named->ns[i] : part_of(on_cpu, named->ns[i], whole);
+			charges_add(&event->charges, named->reasons[i], ns);
 			left -= ns;
 		}
 	}
@@ -136,7 +155,8 @@ static void charge_pause(struct event *event, const struct settings *settings)
 		charges_add(&event->charges, whole ? whole : REASON_UNKNOWN, on_cpu);
 		return;
 	}
-	struct itemised sums = itemise(event);
+	struct itemised sums;
+	itemise(event, &sums);
 	int64_t on_cpu = charge_machine(event, settings, sums.busy_ns);
 	if (trigger) {
 		charges_add(&event->charges, trigger, on_cpu);
@@ -172,5 +192,5 @@ void charge_event(struct event *event, const struct settings *settings)
 	} else if (event->type == EVENT_STALL) {
 		charges_add(charges, REASON_ALLOCATION_STALL, stopped);
 	}
-	charges->is_long = charges->count && stopped >= settings_long_pause(settings);
+	charges->is_long = charges->count && settings_is_long(settings, stopped);
 }

@@ -108,7 +108,7 @@ static uint64_t pause_marks(struct symptoms *symptoms, const struct settings *se
 	enum kind kind = event->meaning.kind;
 	int64_t goal = settings_pause_goal(settings);
 	uint64_t found = kind == KIND_FULL ? full_marks(symptoms, settings, event) : 0;
-	found |= value[F_DURATION] >= settings_long_pause(settings) ? MARK(LONG) : 0;
+	found |= settings_is_long(settings, value[F_DURATION]) ? MARK(LONG) : 0;
 	found |=
 	    known(goal) && value[F_DURATION] > goal && kinds[kind].evacuates ? MARK(MISSED_GOAL) : 0;
 	if (known(value[F_USER])) {

@@ -72,24 +72,35 @@ void totals_add_occurrences(struct totals *totals, size_t topic, const struct oc
 	}
 }
 
+/* No finding shows when the commonest topics occur. */
+static bool has_episodes(size_t topic)
+{
+	return topic != topic_of(REASON_UNKNOWN) && topic != topic_of(REASON_OTHER) &&
+	       topic != topic_of(REASON_OBJECT_COPY) && topic != MARK_LIVE_READING;
+}
+
 void totals_add_snapshot(struct totals *totals, size_t topic, const struct event_snapshot *snapshot,
                          int64_t end)
 {
 	int64_t cost = snapshot->value[SNAP_DURATION];
 	int64_t at = snapshot->value[SNAP_AT];
 	struct episode episode = { at, value_or(end, at), 1, cost };
-	totals_add_occurrences(totals, topic,
-	                       &(struct occurrences){ 1, cost, *snapshot, { &episode, known(at) } });
+	totals_add_occurrences(
+	    totals, topic,
+	    &(struct occurrences){
+	        1, cost, *snapshot, { &episode, has_episodes(topic) && known(at) } });
 }
 
-static void add_occurrence(struct totals *totals, size_t topic, const struct event *event,
-                           int64_t cost)
+static inline void add_occurrence(struct totals *totals, size_t topic, const struct event *event,
+                                  int64_t cost)
 {
 	struct occurrences *seen = totals->marked[topic];
-	if (seen && topic != MARK_LIVE_READING && cost < seen->worst.value[SNAP_DURATION]) {
+	if (seen && topic != MARK_LIVE_READING && cost <= seen->worst.value[SNAP_DURATION] &&
+	    (cost < seen->worst.value[SNAP_DURATION] ||
+	     event->value[F_AT] >= seen->worst.value[SNAP_AT])) {
 		seen->count++;
 		seen->total_ns = value_sum(seen->total_ns, cost);
-		if (known(event->value[F_AT])) {
+		if (has_episodes(topic) && known(event->value[F_AT])) {
 			episodes_add(&seen->episodes,
 			             (struct episode){ event->value[F_AT], event_end(event), 1, cost });
 		}
@@ -321,7 +332,8 @@ void totals_add_event(struct totals *totals, struct event *event,
 	if (event->meaning.kind == KIND_FULL && known(event->value[F_HEAP_AFTER])) {
 		follow_full_collections(totals, event);
 	}
-	bool is_orphan = (event->meaning.kind != KIND_YOUNG || event->meaning.marks ||
+	bool is_orphan = ((event->meaning.kind && !kinds[event->meaning.kind].evacuates) ||
+	                  event_has(event, MARK(EXPLICIT)) ||
 	                  event_hints(event, HINT(BEGINS_CYCLE) | HINT(ENDS_OLD_CYCLE))) &&
 	                 totals_follow_cycle(totals, event);
 	if (event->is_outside_window) {

@@ -11,7 +11,7 @@ struct lexer {
 	struct failure *failure;
 	struct shape_cache *cache;
 	bool keeps_ignored; /* for checking rules */
-	struct date_memo dates;
+	struct last_date dates;
 	struct buffer tidied;
 	struct sieve sieve;
 	struct scan scan;
@@ -63,29 +63,30 @@ static struct name *intern(struct lexer *lexer, struct span text)
 	return name;
 }
 
-static void intern_texts(struct lexer *lexer, struct scan *scan)
+/* A shape stands for any digits, but those of a name have to be the same in another line. */
+static void pin_digits(struct scan *scan, const struct text_site *site)
 {
-	for (struct text_site *text_site = scan->texts; text_site < scan->texts + scan->text_count;
-	     text_site++) {
-		if (text_site->kind != TEXT_THREAD) {
-			text_site->name =
-			    intern(lexer, (struct span){ scan->line + text_site->offset, text_site->length });
-			scan->lexed.names_vary |= text_site->has_digits;
+	struct lexed *lexed = &scan->lexed;
+	for (uint16_t at = site->offset; at < site->offset + site->length; at++) {
+		if (!is_digit(scan->line[at])) {
+			continue;
 		}
+		if (lexed->pinned_count == MOST_PINNED_DIGITS) {
+			scan->cacheable = false;
+			return;
+		}
+		lexed->pinned[lexed->pinned_count++] = (struct pinned_digit){ at, scan->line[at] };
 	}
 }
 
-static bool has_same_names(const struct lexed *lexed, const char *line)
+static void intern_texts(struct lexer *lexer, struct scan *scan)
 {
-	const struct token *last = &lexed->tokens[lexed->token_count - 1];
-	for (const struct text_site *text_site = lexed->tokens->texts;
-	     text_site < last->texts + last->text_count; text_site++) {
-		if (text_site->has_digits && text_site->name &&
-		    memcmp(text_site->name->raw, line + text_site->offset, text_site->length) != 0) {
-			return false;
+	for (struct text_site *site = scan->texts; site < scan->texts + scan->text_count; site++) {
+		if (site->kind != TEXT_THREAD) {
+			site->name = intern(lexer, (struct span){ scan->line + site->offset, site->length });
+			pin_digits(scan, site);
 		}
 	}
-	return true;
 }
 
 /* What editors, web pages, markup and East Asian keyboards make of the JVM's ASCII. None grows. */
@@ -166,9 +167,11 @@ static void drop_ignored(struct lexed *lexed)
 static const struct lexed *look_up(struct lexer *lexer, const struct line *line)
 {
 	const struct lexed *lexed = shape_cache_find(lexer->cache, line->text, line->length);
-	if (lexed && lexed->names_vary && lexed->token_count && !has_same_names(lexed, line->text)) {
-		shape_cache_retire_last(lexer->cache);
-		return NULL;
+	for (size_t i = 0; lexed && i < lexed->pinned_count; i++) {
+		if (line->text[lexed->pinned[i].offset] != lexed->pinned[i].digit) {
+			shape_cache_retire_last(lexer->cache);
+			return NULL;
+		}
 	}
 	return lexed;
 }

@@ -33,6 +33,12 @@ static bool is_clock(enum field field)
 	return field == F_TIME || field == F_UPTIME || field == F_TICKS;
 }
 
+/* The bits that hold the values of a word's first digits. */
+static uint64_t digit_mask(size_t count)
+{
+	return UINT64_C(0x0f0f0f0f0f0f0f0f) >> (64 - 8 * count);
+}
+
 bool site_for_number(struct number_site *site, const char *line, struct number number,
                      enum field field, int64_t scale)
 {
@@ -60,7 +66,7 @@ bool site_for_number(struct number_site *site, const char *line, struct number n
 	}
 	*site = (struct number_site){ .offset = (uint16_t)(number.start - line),
 		                          .field = (uint8_t)field,
-		                          .form = fraction ? SITE_DECIMAL : SITE_WHOLE,
+		                          .form = SITE_DECIMAL,
 		                          .whole = (uint8_t)whole,
 		                          .fraction = (uint8_t)fraction,
 		                          .divisor = (uint16_t)divisor,
@@ -68,6 +74,12 @@ bool site_for_number(struct number_site *site, const char *line, struct number n
 	if (divisor > 1 || whole > WORD_DIGITS || fraction > WORD_DIGITS ||
 	    bound > (double)LARGEST_CLOCK) {
 		site->form = SITE_GENERAL;
+	} else if (whole + (fraction ? fraction + 1 : 0) <= WORD_DIGITS) {
+		size_t length = whole + (fraction ? fraction + 1 : 0);
+		site->form = SITE_SHORT;
+		site->shift = (uint8_t)(64 - 8 * length);
+		site->before_point = fraction ? digit_mask(whole) : 0;
+		site->after_point = digit_mask(length) & ~(fraction ? digit_mask(whole + 1) : 0);
 	}
 	return true;
 }
@@ -102,18 +114,28 @@ bool site_for_text(struct number_site *site, const char *line, struct span text,
 	return site_for_number(site, line, number, field, scale);
 }
 
-/* One to eight digits, with a single load and no branch on their number. */
-static inline uint64_t read_digits(const char *at, unsigned count)
+static inline uint64_t load_word(const char *at)
 {
 	uint64_t word = 0;
 	memcpy(&word, at, sizeof word);
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
 	word = __builtin_bswap64(word);
 #endif
-	word = word << (64 - 8 * count) & UINT64_C(0x0f0f0f0f0f0f0f0f);
+	return word;
+}
+
+/* The word has the value of a digit in each byte, the first of them lowest. */
+static inline uint64_t word_value(uint64_t word)
+{
 	word = word * (1 + (10 << 8)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
 	word = word * (1 + (100 << 16)) >> 16 & UINT64_C(0x0000ffff0000ffff);
 	return word * (1 + (UINT64_C(10000) << 32)) >> 32;
+}
+
+/* One to eight digits, with a single load and no branch on their number. */
+static inline uint64_t read_digits(const char *at, unsigned count)
+{
+	return word_value(load_word(at) << (64 - 8 * count) & digit_mask(WORD_DIGITS));
 }
 
 static int64_t append_digits(int64_t value, const char *at, unsigned count)
@@ -145,19 +167,31 @@ static int64_t general_value(const struct number_site *site, const char *at)
 	return site->divisor > 1 ? value / site->divisor : value;
 }
 
+static struct date read_date(const struct number_site *site, const char *at, struct last_date *last)
+{
+	if (site->date.length >= sizeof last->text || memcmp(last->text, at, sizeof last->text) != 0) {
+		memcpy(last->text, at, sizeof last->text);
+		last->date = date_read(at, site->date, &last->memo);
+	}
+	return last->date;
+}
+
 void number_sites_read(const struct number_site *numbers, size_t count, const char *line,
-                       struct date_memo *dates, int64_t *values)
+                       struct last_date *dates, int64_t *values)
 {
 	for (const struct number_site *site = numbers; site < numbers + count; site++) {
 		const char *at = line + site->offset;
-		if (site->form == SITE_WHOLE) {
-			*values++ = (int64_t)read_digits(at, site->whole) * site->scale;
+		if (__builtin_expect(site->form == SITE_SHORT, true)) {
+			/* The digits before the point move up into its place. */
+			uint64_t word = load_word(at);
+			word = (word & site->before_point) << 8 | (word & site->after_point);
+			*values++ = (int64_t)word_value(word << site->shift) * site->scale;
 		} else if (site->form == SITE_DECIMAL) {
 			uint64_t whole = read_digits(at, site->whole) * powers_of_ten[site->fraction];
 			*values++ =
 			    (int64_t)(whole + read_digits(at + site->whole + 1, site->fraction)) * site->scale;
 		} else if (site->form == SITE_DATE) {
-			struct date date = date_read(at, site->date, dates);
+			struct date date = read_date(site, at, dates);
 			*values++ = date.utc_ns;
 			*values++ = date.zone_ns;
 		} else {

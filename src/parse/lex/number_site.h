@@ -5,7 +5,8 @@
 #include "base/date.h"
 #include "model/event.h"
 
-enum site_form { SITE_WHOLE, SITE_DECIMAL, SITE_GENERAL, SITE_HEX, SITE_DATE };
+/* A short number fits one word with its point. */
+enum site_form { SITE_SHORT, SITE_DECIMAL, SITE_GENERAL, SITE_HEX, SITE_DATE };
 
 /* The value is all the digits as one number, times `scale`, over `divisor`. */
 struct number_site {
@@ -15,7 +16,17 @@ struct number_site {
 	struct date_layout date;
 	uint16_t index; /* of its value among the line's */
 	uint16_t divisor;
+	uint8_t shift;
 	int64_t scale;
+	/* For a short number: the digits before its point, if it has one, and the other digits. */
+	uint64_t before_point, after_point;
+};
+
+/* The last date that was read, with the text after it; lines in a row often have the same. */
+struct last_date {
+	char text[32];
+	struct date date;
+	struct date_memo memo;
 };
 
 /* The parts of "12.5 ms". A comma serves as the point, as in some of the JVM's locales. */
@@ -36,5 +47,5 @@ struct number_site site_for_date(const char *line, const char *at, struct date_l
 
 /* Sets the value at each site's index; a date's zone goes in the next. Unknown on overflow. */
 void number_sites_read(const struct number_site *numbers, size_t count, const char *line,
-                       struct date_memo *dates, int64_t *values);
+                       struct last_date *dates, int64_t *values);
 #endif

@@ -66,7 +66,6 @@ void scan_add_text(struct scan *scan, struct span text, enum text_role kind)
 		(uint16_t)offset,
 		(uint16_t)length,
 		(uint8_t)kind,
-		memchr(scan->shape + offset, '0', length) != NULL,
 		NULL,
 	};
 	scan->tokens[scan->lexed.token_count - 1].text_count++;

@@ -8,7 +8,6 @@
 struct text_site {
 	uint16_t offset, length;
 	uint8_t kind;
-	bool has_digits; /* so another line of this shape may have another name here */
 	struct name *name;
 };
 
@@ -44,15 +43,20 @@ struct print_plan {
 	bool heads_log;   /* a banner, or the first line of a rotated file */
 	bool may_recur;   /* see fingerprint_is_unique */
 };
+enum { MOST_PINNED_DIGITS = 4 };
 
 /* A unified line is a ROLE_STAMP token and at most one other. */
 struct lexed {
 	uint8_t dialect, decorators;
 	bool has_id;
-	bool has_rule;   /* a rule matched: this is not just any text with numbers in it */
-	bool names_jvm;  /* it has a host, pid or tid decorator */
-	bool names_vary; /* some text has digits */
-	bool is_cut;     /* no rule reads it, but it may be what is left of a pause's line */
+	bool has_rule;  /* a rule matched: this is not just any text with numbers in it */
+	bool names_jvm; /* it has a host, pid or tid decorator */
+	uint8_t pinned_count;
+	struct pinned_digit {
+		uint16_t offset;
+		char digit;
+	} pinned[MOST_PINNED_DIGITS]; /* those within names */
+	bool is_cut; /* no rule reads it, but it may be what is left of a pause's line */
 	bool has_no_message;
 	uint16_t rest; /* if not 0, another record begins at this offset */
 	uint16_t token_count, number_count, value_count;
