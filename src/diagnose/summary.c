@@ -24,6 +24,15 @@ static int by_trouble(const void *left, const void *right)
 	return order ? order : value_compare(a - b, 0);
 }
 
+void summary_size_heaps(struct summary *summary)
+{
+	for (struct analysed_run *run = summary->runs; run < summary->runs + summary->count; run++) {
+		if (run->sizing.obstacle == OBSTACLE_NOT_ASKED) {
+			run->sizing = findings_size_heap(&run->findings, run->run, &run->figures);
+		}
+	}
+}
+
 void summary_build(struct summary *summary, const struct run_list *runs,
                    const struct input_counts *counts, json_t *window, json_t *labels)
 {
@@ -41,12 +50,14 @@ void summary_build(struct summary *summary, const struct run_list *runs,
 		analysed->run = runs->runs[i];
 		figures_compute(analysed->run, &analysed->figures);
 		analysed->findings = findings_of_run(analysed->run, &analysed->figures);
-		analysed->sizing =
-		    findings_size_heap(&analysed->findings, analysed->run, &analysed->figures);
 		analysed->longest_stop_ns = longest(analysed->run);
+		analysed->sizing.obstacle = OBSTACLE_NOT_ASKED;
 		analysed->cadence = cadence_of(analysed->run, &analysed->figures);
 		findings_merge(&summary->total.findings, &analysed->findings);
 		summary->worst_first[i] = analysed;
+	}
+	if (runs->count <= LARGEST_SMALL_FLEET) {
+		summary_size_heaps(summary);
 	}
 	memory_sort(summary->worst_first, runs->count, sizeof(struct analysed_run *), by_trouble);
 	if (runs->count == 1) {

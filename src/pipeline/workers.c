@@ -303,8 +303,10 @@ bool workers_read(struct loaded *loaded, struct file_order *order, const struct 
 		               .chunk_joined = PTHREAD_COND_INITIALIZER };
 	size_t count = job.thread_count = divide(&job, order);
 	struct recording recording = reading->recording;
-	recording.series_points = SERIES_POINTS;
 	recording.stop_slices = recording.stop_slices ? CROWD_SLICES : 0;
+	recording.series_points = job.count > LARGEST_SMALL_FLEET && !recording.needs_series
+	                              ? FLEET_SERIES_POINTS
+	                              : SERIES_POINTS;
 	struct worker *workers = memory_zeroed(count, sizeof *workers);
 	bool is_coarse = job.count > MOST_FINELY_CHARTED && recording_keeps_edges(&recording);
 	for (struct worker *worker = workers; worker < workers + count; worker++) {

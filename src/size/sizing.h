@@ -7,6 +7,7 @@
 /* Why a log gives no basis. */
 enum obstacle {
 	OBSTACLE_NONE,
+	OBSTACLE_NOT_ASKED,
 	OBSTACLE_COLLECTOR,
 	OBSTACLE_DETAILS,
 	OBSTACLE_LOSSES,

@@ -37,7 +37,9 @@ static void begin_stretch(struct tracker *tracker, enum beginning beginning)
 {
 	struct ledger *ledger = tracker->ledger;
 	const struct recording *recording = ledger->recording;
-	struct run *run = run_new(recording->series_points ? recording->series_points : SERIES_POINTS);
+	size_t points = recording->series_points ? recording->series_points : SERIES_POINTS;
+	bool is_fleet = ledger->stretches.count > LARGEST_SMALL_FLEET && !recording->needs_series;
+	struct run *run = run_new(is_fleet ? FLEET_SERIES_POINTS : points);
 	/* Lines that are read again count again, hence the margin. */
 	bool is_crowded = recording->stop_slices && ledger->jvms_seen > (size_t)4 * FEW_JVMS;
 	totals_keep_stops(&run->totals, is_crowded ? CROWD_SLICES : recording->stop_slices);

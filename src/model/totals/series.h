@@ -3,8 +3,9 @@
 #define SERIES_H
 #include "model/step.h"
 
-/* What every run keeps, however many there are. A chart asks for more. */
-enum { SERIES_POINTS = 240, CHART_POINTS = 1200 };
+/* What a run keeps, unless a chart asks for more; and what each of a great many keeps. */
+enum { SERIES_POINTS = 240, CHART_POINTS = 1200, FLEET_SERIES_POINTS = 16 };
+enum { LARGEST_SMALL_FLEET = 64 };
 
 /* Each point covers `width_ns` from its S_AT, a multiple of the width. Quiet time has no point.
  * The width is the least power of two milliseconds at which the points fit, so the series does not
