@@ -62,9 +62,14 @@ bool lines_add(struct lines *lines, size_t count)
 	bool coloured = memchr(at, ESCAPE, (size_t)(end - at)) != NULL;
 	bool going = true;
 	while (going) {
+		if (lines->take_many && !coloured && !lines->overlong) {
+			struct span rest = span_between(at, end);
+			going = lines->take_many(lines->context, &rest);
+			at = end - rest.length;
+		}
 		size_t left = (size_t)(end - at);
 		char *newline = memchr(at, '\n', left > LIMIT_LINE_BYTES ? LIMIT_LINE_BYTES + 1 : left);
-		if (!newline && left <= LIMIT_LINE_BYTES) {
+		if (!going || (!newline && left <= LIMIT_LINE_BYTES)) {
 			break;
 		}
 		newline = newline ? newline : last_resort_end(at, LIMIT_LINE_BYTES);

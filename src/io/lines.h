@@ -10,9 +10,12 @@ enum line_end {
 	LINE_LAST_PIECE,
 };
 
-/* Set `take` and `context`, and zero the rest. `take` returns false to stop. */
+/* Set `take` and `context`, and zero the rest. Both takers return false to stop. */
 struct lines {
 	bool (*take)(void *context, struct span line, enum line_end end);
+	/* May be NULL. Takes as many whole lines off the start of a text as it can at less cost than
+	 * `take`; they hold no NUL or escape sequence. */
+	bool (*take_many)(void *context, struct span *text);
 	void *context;
 	char *buffer;
 	size_t kept; /* the start of a line, at the start of the buffer */

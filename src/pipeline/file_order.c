@@ -75,6 +75,9 @@ static void probe(struct candidate *candidate, const struct input_files *inputs,
 	if (found->count) {
 		file->head = found->runs[0];
 		found->runs[0] = NULL;
+		/* Only its place is of use, and there may be thousands. */
+		totals_free(&file->head->totals);
+		totals_start(&file->head->totals, 0);
 	}
 	reader_forget_stretches(reader);
 }

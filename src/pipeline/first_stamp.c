@@ -68,7 +68,7 @@ bool first_stamp_add(struct first_stamp *doubt, struct lexer *lexer, const struc
 		for (size_t i = 0; lexed->dialect == DIALECT_LEGACY && i < lexed->token_count; i++) {
 			struct stamp stamp = NO_STAMP;
 			if (lexed->tokens[i].role == ROLE_STAMP) {
-				stamp_read(&lexed->tokens[i], &record, &stamp);
+				stamp_add(&stamp, &lexed->tokens[i], &record);
 			}
 			if (known(stamp.uptime_ns)) {
 				see_stamp(doubt, &stamp, is_first);

@@ -86,7 +86,8 @@ static void end_at_gap(struct line_order *order, int64_t at)
 	}
 }
 
-void line_order_take(struct line_order *order, const struct line *line, const struct lexed *lexed)
+__attribute__((noinline)) static void
+take_with_care(struct line_order *order, const struct line *line, const struct lexed *lexed)
 {
 	struct assembler *assembler = order->assembler;
 	const struct tracker *tracker = &assembler->tracker;
@@ -132,6 +133,38 @@ void line_order_take(struct line_order *order, const struct line *line, const st
 		pass_on(order, order->break_offset);
 	} else if (!in_doubt || is_banner || order->waiting.bytes.length > MOST_WAITING_BYTES) {
 		line_order_flush(order);
+	}
+}
+
+/* True if the line can be neither the start of another piece nor the rest of a lost one. */
+static bool is_in_order(const struct line_order *order, const struct line *line,
+                        const struct lexed *lexed)
+{
+	const struct assembler *assembler = order->assembler;
+	const struct tracker *tracker = &assembler->tracker;
+	const struct token *first = lexed->tokens;
+	if (first->role != ROLE_STAMP) {
+		return assembler_expects_unstamped(assembler, lexed);
+	}
+	int64_t step =
+	    value_minus(line->values[first->stamp.uptime], tracker->clock.latest[ORDER_LOOSE]);
+	if (step < 0 || !run_has(tracker->run, TRAIT_UPTIME) || order->may_hold_gap) {
+		return false;
+	}
+	if (lexed->dialect == DIALECT_UNIFIED) {
+		return lexed->has_id ? id_of(first, line) - 1 <= tracker->ids.highest
+		                     : step <= USUAL_DISORDER_NS;
+	}
+	return !order->cuts_at_silences || (order->collections >= COLLECTIONS_BEFORE_A_CUT &&
+	                                    step / 2 <= tracker->run->continuity.longest_silence);
+}
+
+void line_order_take(struct line_order *order, const struct line *line, const struct lexed *lexed)
+{
+	if (!order->waiting.bytes.length && is_in_order(order, line, lexed)) {
+		assembler_take(order->assembler, line, lexed);
+	} else {
+		take_with_care(order, line, lexed);
 	}
 }
 

@@ -6,14 +6,19 @@
 #include "base/memory.h"
 #include "track/links.h"
 
-static struct jvm_stream *stream_of(struct reader *reader, const struct lexed *lexed,
-                                    const struct unwrapped *origin)
+static struct jvm_stream *stream_for(struct reader *reader, struct sender *sender,
+                                     const struct lexed *lexed)
 {
-	struct sender *sender = senders_find(&reader->senders, origin, reader->failure);
 	if (!lexed || (sender->latest && !lexed->names_jvm)) {
 		return sender->latest;
 	}
 	return jvm_demux_find(&reader->demux, sender, &reader->line, lexed);
+}
+
+static struct jvm_stream *stream_of(struct reader *reader, const struct lexed *lexed,
+                                    const struct unwrapped *origin)
+{
+	return stream_for(reader, senders_find(&reader->senders, origin, reader->failure), lexed);
 }
 
 /* False if the line is not to be read now. */
@@ -131,6 +136,7 @@ static bool take_wrapped(struct reader *reader, struct span text)
 {
 	struct unwrapped origin;
 	wrapper_remove(&reader->wrapper, text, &origin);
+	reader->last_was_wrapped = origin.text.text != text.text;
 	if (origin.is_damaged && !reader->line.torn && reader->ledger.recording->follows) {
 		lose_record(reader, text);
 		return true;
@@ -152,6 +158,7 @@ static bool take_whole_line(struct reader *reader, struct span text)
 		return take_wrapped(reader, text);
 	}
 	reader->line.wrapper_date.utc_ns = UNKNOWN;
+	reader->last_was_wrapped = false;
 	return parse(reader, text, NULL);
 }
 
@@ -214,6 +221,34 @@ static bool take_line(void *context, struct span text, enum line_end end)
 	return going;
 }
 
+/* Only lines without a wrapper have their own shapes remembered, so a familiar one has none. */
+static bool take_familiar(void *context, struct span *text)
+{
+	struct reader *reader = context;
+	struct line *line = &reader->line;
+	struct sender *sender = reader->senders.unnamed;
+	if (reader->last_was_wrapped || !sender || !sender->latest || reader->awaits_first_line ||
+	    reader->first_stamp.waiting.bytes.length || reader->open_fragments ||
+	    reader->diversion.take) {
+		return true;
+	}
+	line->torn = false;
+	line->wrapper_date.utc_ns = UNKNOWN;
+	for (const struct lexed *lexed = NULL;
+	     (lexed = lexer_next_familiar(reader->lexer, text, line));) {
+		struct jvm_stream *stream = lexed->token_count ? stream_for(reader, sender, lexed) : NULL;
+		if (stream) {
+			births_take(&reader->demux, stream, line, lexed);
+		}
+		if (reader->failure->failed) {
+			return failure_locate(reader->failure, "line %" PRId64, line->number);
+		}
+		line->number++;
+		reader->ledger.counts.lines++;
+	}
+	return !sink_has_failed(&reader->ledger.recording->sink);
+}
+
 struct reader *reader_with_lexer(struct lexer *lexer, const struct recording *recording,
                                  struct vocabulary *vocabulary, struct failure *failure)
 {
@@ -221,7 +256,8 @@ struct reader *reader_with_lexer(struct lexer *lexer, const struct recording *re
 	reader->failure = failure;
 	reader->vocabulary = vocabulary;
 	reader->lexer = lexer;
-	reader->lines = (struct lines){ .take = take_line, .context = reader };
+	reader->lines =
+	    (struct lines){ .take = take_line, .take_many = take_familiar, .context = reader };
 	reader->ledger = (struct ledger){ .recording = recording, .failure = failure };
 	reader->demux = (struct jvm_demux){ &reader->ledger, reader->lexer, &vocabulary->origins };
 	reader->awaits_first_line = true;

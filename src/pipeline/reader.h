@@ -31,6 +31,7 @@ struct reader {
 	struct ledger ledger;
 	struct line line;
 	size_t open_fragments;
+	bool last_was_wrapped;
 	bool expects_repeat; /* so the torn line that is being taken may yet come whole */
 	/* The first line may be the second half of one, which only a join could read. */
 	bool awaits_first_line;

@@ -122,4 +122,18 @@ static inline bool recording_keeps_edges(const struct recording *recording)
 {
 	return !recording->sink.event && !recording->sink.step;
 }
+
+/* True of the usual line, which needs none of the checks for a break or a jump of the clock: it is
+ * no earlier than the last, its GC id is the latest or the next, and its date agrees. */
+static inline bool tracker_expects(const struct tracker *tracker, const struct stamp *stamp,
+                                   int64_t id)
+{
+	const struct continuity *log = &tracker->run->continuity;
+	return continuity_has(log, TRAIT_UPTIME) && known(stamp->uptime_ns) &&
+	       stamp->uptime_ns >= tracker->clock.latest[ORDER_LOOSE] &&
+	       (!known(id) || (uint64_t)id - (uint64_t)tracker->ids.highest <= 1) &&
+	       (!known(stamp->wall_ns) ||
+	        (known(stamp->zone_ns) && stamp->zone_ns == log->last_zone &&
+	         value_near(stamp->wall_ns - stamp->uptime_ns, log->last_origin, SECOND)));
+}
 #endif

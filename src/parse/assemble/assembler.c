@@ -136,6 +136,12 @@ static struct stamp with_zone(const struct tracker *tracker, struct stamp stamp)
 	return stamp;
 }
 
+bool assembler_expects_unstamped(const struct assembler *assembler, const struct lexed *lexed)
+{
+	return lexed->dialect != DIALECT_LEGACY || legacy_is_in_record(assembler) ||
+	       (assembler->holding && awaits_more(assembler));
+}
+
 struct glance assembler_glance(const struct assembler *assembler, const struct line *line,
                                const struct lexed *lexed)
 {
@@ -145,13 +151,11 @@ struct glance assembler_glance(const struct assembler *assembler, const struct l
 		if (!lexed->has_rule && !unified_is_the_jvms(assembler, lexed)) {
 			return glance;
 		}
-		int64_t id = stamp_read(first, line, &glance.stamp);
-		glance.stamp = with_zone(&assembler->tracker, glance.stamp);
-		glance.id = lexed->has_id ? id : UNKNOWN;
+		glance.stamp = with_zone(&assembler->tracker, stamp_of(first, line));
+		glance.id = lexed->has_id ? id_of(first, line) : UNKNOWN;
 		glance.at = clock_instant(&assembler->tracker.run->continuity, &glance.stamp);
-	} else if (lexed->dialect == DIALECT_LEGACY && !legacy_is_in_record(assembler)) {
-		glance.is_orphan = !(assembler->holding && awaits_more(assembler)) &&
-		                   first->role != ROLE_PAUSE_START && first->role != ROLE_BANNER &&
+	} else if (!assembler_expects_unstamped(assembler, lexed)) {
+		glance.is_orphan = first->role != ROLE_PAUSE_START && first->role != ROLE_BANNER &&
 		                   first->role != ROLE_SETTING && first->role != ROLE_FILE_OPENED &&
 		                   first->role != ROLE_FILE_CLOSED && first->role != ROLE_REFUSE;
 	}
@@ -185,32 +189,13 @@ void assembler_tick(struct assembler *assembler)
 	}
 }
 
-int64_t stamp_read(const struct token *token, const struct line *line, struct stamp *stamp)
-{
-	int64_t id = UNKNOWN;
-	for (const struct number_site *site = token->numbers;
-	     site < token->numbers + token->number_count; site++) {
-		if (site->field == F_UPTIME) {
-			stamp->uptime_ns = site_value(site, line);
-		} else if (site->field == F_GC_ID) {
-			id = site_value(site, line);
-		} else if (site->form == SITE_DATE) {
-			stamp->wall_ns = site_value(site, line);
-			stamp->zone_ns = line->values[site->index + 1];
-		} else if (site->field == F_TIME) {
-			stamp->wall_ns = site_value(site, line);
-			stamp->zone_ns = 0;
-		} else if (site->field == F_TICKS) {
-			stamp->ticks_ns = site_value(site, line);
-		}
-	}
-	return id;
-}
-
 int64_t assembler_keep_time(struct assembler *assembler, struct stamp *stamp, int64_t id,
                             enum order order)
 {
 	struct tracker *tracker = &assembler->tracker;
+	if (tracker_expects(tracker, stamp, id)) {
+		return tracker_see_line(tracker, stamp, id, order);
+	}
 	*stamp = with_zone(tracker, *stamp);
 	/* A held pause is placed by the clocks as they were when it ran. */
 	if (assembler->holding && clock_has_jumped(&tracker->run->continuity, stamp) &&

@@ -38,6 +38,9 @@ void assembler_restart(struct assembler *assembler, enum beginning beginning);
 /* What follows may not continue what came before, but is taken to unless a join finds better. */
 void assembler_cut(struct assembler *assembler);
 
+/* True if a line without a stamp can carry on a record that is open. */
+bool assembler_expects_unstamped(const struct assembler *assembler, const struct lexed *lexed);
+
 /* Where a line would go, found without taking it. */
 struct glance {
 	struct stamp stamp; /* the one that it begins with */
@@ -63,8 +66,30 @@ static inline struct kept_line line_to_keep(const struct line *line, const struc
 
 /* The rest is for the dialects. */
 
-/* Reads a token's stamps into `stamp`, and returns its GC id. Leaves alone what it lacks. */
-int64_t stamp_read(const struct token *token, const struct line *line, struct stamp *stamp);
+static inline struct stamp stamp_of(const struct token *token, const struct line *line)
+{
+	return (struct stamp){ line->values[token->stamp.uptime], line->values[token->stamp.ticks],
+		                   line->values[token->stamp.wall], line->values[token->stamp.zone] };
+}
+
+static inline int64_t id_of(const struct token *token, const struct line *line)
+{
+	return line->values[token->stamp.id];
+}
+
+/* Takes the parts that the token has, and leaves the others alone. */
+static inline void stamp_add(struct stamp *stamp, const struct token *token,
+                             const struct line *line)
+{
+	struct stamp more = stamp_of(token, line);
+	stamp->uptime_ns = value_or(more.uptime_ns, stamp->uptime_ns);
+	stamp->ticks_ns = value_or(more.ticks_ns, stamp->ticks_ns);
+	if (token->stamp.wall != NO_VALUE) {
+		stamp->wall_ns = more.wall_ns;
+		stamp->zone_ns = more.zone_ns;
+	}
+}
+
 /* Starts another stretch if this line calls for one, and returns its time on the run's clock.
  * Gives the stamp a zone if it lacks one that is known. */
 int64_t assembler_keep_time(struct assembler *assembler, struct stamp *stamp, int64_t id,

@@ -40,7 +40,8 @@ static void add_stamp(struct assembler *assembler, const struct token *token,
 	if (line->number - legacy->stamp_line > STAMP_LIFE_LINES) {
 		legacy->fresh = NO_STAMP;
 	}
-	legacy->id = value_or(stamp_read(token, line, &legacy->fresh), legacy->id);
+	stamp_add(&legacy->fresh, token, line);
+	legacy->id = value_or(id_of(token, line), legacy->id);
 	legacy->stamp_line = line->number;
 }
 

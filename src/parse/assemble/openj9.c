@@ -137,7 +137,7 @@ static void take_token(struct assembler *assembler, const struct token *token,
 		assembler_see_banner(assembler, 0);
 	}
 	if (!repeated) {
-		stamp_read(token, line, &stamp);
+		stamp = stamp_of(token, line);
 	}
 	int64_t at = assembler_keep_time(assembler, &stamp, UNKNOWN, ORDER_CLOSE);
 	struct place place = { line, at, stamp.wall_ns, UNKNOWN };

@@ -328,9 +328,9 @@ void unified_take(struct assembler *assembler, const struct line *line, const st
 	    (token && token->role == ROLE_BANNER)) {
 		tracker_see_decorators(&assembler->tracker, lexed->decorators);
 	}
-	struct stamp stamp = NO_STAMP;
+	struct stamp stamp = stamp_of(lexed->tokens, line);
 	enum order order = token ? unified_order_of(token) : ORDER_LOOSE;
-	struct place place = { .line = line, .id = stamp_read(lexed->tokens, line, &stamp) };
+	struct place place = { .line = line, .id = id_of(lexed->tokens, line) };
 	place.at = assembler_keep_time(assembler, &stamp, place.id, order);
 	place.wall_ns = stamp.wall_ns;
 	if (token) {

@@ -1,7 +1,5 @@
 #include "parse/lex/fingerprint.h"
 
-enum { NONE = -1 };
-
 /* Returns the first token that is not a stamp. */
 static const struct token *plan_stamps(struct lexed *lexed)
 {
@@ -28,7 +26,7 @@ static const struct token *plan_stamps(struct lexed *lexed)
 	}
 	/* Where two threads' stamps came out together, a date may not be that of the uptime. */
 	if (uptimes != 1 || dates != 1) {
-		plan->date = NONE;
+		plan->date = NO_VALUE;
 	}
 	return token;
 }
@@ -64,7 +62,9 @@ static void plan_token(struct lexed *lexed, const struct token *token)
 void fingerprint_plan(struct lexed *lexed)
 {
 	struct print_plan *plan = &lexed->print;
-	*plan = (struct print_plan){ .at = NONE, .date = NONE, .id = NONE, .duration = NONE };
+	*plan = (struct print_plan){
+		.at = NO_VALUE, .date = NO_VALUE, .id = NO_VALUE, .duration = NO_VALUE
+	};
 	const struct token *token = plan_stamps(lexed);
 	const struct token *end = lexed->tokens + lexed->token_count;
 	plan->role = token < end ? token->role : ROLE_STAMP;
@@ -77,6 +77,6 @@ void fingerprint_plan(struct lexed *lexed)
 	/* An application's lines have stamps too. */
 	if (!lexed->has_rule && !lexed->has_id &&
 	    !(lexed->dialect == DIALECT_UNIFIED && lexed->decorators & HAS_UPTIME)) {
-		plan->at = plan->date = NONE;
+		plan->at = plan->date = NO_VALUE;
 	}
 }

@@ -17,11 +17,6 @@ static inline uint64_t fingerprint_mix(uint64_t hash, uint64_t value)
 	return (hash << 23 | hash >> 41) * UINT64_C(0x9e3779b97f4a7c15) + value;
 }
 
-static inline int64_t fingerprint_value(const struct line *line, int index)
-{
-	return index < 0 ? UNKNOWN : line->values[index];
-}
-
 /* The hash, with `at` for the line's time. */
 static inline uint64_t fingerprint_hash(const struct line *line, const struct lexed *lexed,
                                         int64_t at)
@@ -30,7 +25,7 @@ static inline uint64_t fingerprint_hash(const struct line *line, const struct le
 	if (!plan->seed) {
 		return 0;
 	}
-	uint64_t sum = (uint64_t)at + (uint64_t)fingerprint_value(line, plan->id) * 1000003;
+	uint64_t sum = (uint64_t)at + (uint64_t)line->values[plan->id] * 1000003;
 	for (size_t i = plan->message; i < lexed->value_count; i++) {
 		sum = (sum << 13 | sum >> 51) + (uint64_t)line->values[i];
 	}
@@ -39,8 +34,8 @@ static inline uint64_t fingerprint_hash(const struct line *line, const struct le
 
 static inline struct fingerprint fingerprint_of(const struct line *line, const struct lexed *lexed)
 {
-	int64_t at = fingerprint_value(line, lexed->print.at);
-	return (struct fingerprint){ at, value_minus(fingerprint_value(line, lexed->print.date), at),
+	int64_t at = line->values[lexed->print.at];
+	return (struct fingerprint){ at, value_minus(line->values[lexed->print.date], at),
 		                         fingerprint_hash(line, lexed, at) };
 }
 

@@ -15,13 +15,14 @@ struct lexer {
 	struct buffer tidied;
 	struct sieve sieve;
 	struct scan scan;
-	int64_t values[LINE_MOST_VALUES];
+	int64_t values[FIXED_VALUES + LINE_MOST_VALUES];
 };
 
 struct lexer *lexer_new(const struct grammar *grammar, struct names *names, struct failure *failure)
 {
 	struct lexer *lexer = memory_zeroed(1, sizeof *lexer);
 	lexer->names = names;
+	lexer->values[FIXED_VALUES + NO_VALUE] = UNKNOWN;
 	lexer->failure = failure;
 	lexer->cache = shape_cache_new();
 	sieve_build(&lexer->sieve, grammar);
@@ -164,16 +165,32 @@ static void drop_ignored(struct lexed *lexed)
 	lexed->token_count = kept;
 }
 
+static bool has_same_names(const struct lexed *lexed, const char *line)
+{
+	for (size_t i = 0; i < lexed->pinned_count; i++) {
+		if (line[lexed->pinned[i].offset] != lexed->pinned[i].digit) {
+			return false;
+		}
+	}
+	return true;
+}
+
 static const struct lexed *look_up(struct lexer *lexer, const struct line *line)
 {
 	const struct lexed *lexed = shape_cache_find(lexer->cache, line->text, line->length);
-	for (size_t i = 0; lexed && i < lexed->pinned_count; i++) {
-		if (line->text[lexed->pinned[i].offset] != lexed->pinned[i].digit) {
-			shape_cache_retire_last(lexer->cache);
-			return NULL;
-		}
+	if (lexed && !has_same_names(lexed, line->text)) {
+		shape_cache_retire_last(lexer->cache);
+		return NULL;
 	}
 	return lexed;
+}
+
+static const struct lexed *keep(struct lexer *lexer, const struct lexed *lexed, bool findable)
+{
+	if (shape_cache_is_full(lexer->cache)) {
+		shape_cache_forget_all(lexer->cache);
+	}
+	return shape_cache_keep(lexer->cache, lexed, findable);
 }
 
 __attribute__((noinline)) static const struct lexed *read_new_shape(struct lexer *lexer,
@@ -183,7 +200,11 @@ __attribute__((noinline)) static const struct lexed *read_new_shape(struct lexer
 	struct scan *scan = &lexer->scan;
 	scan->shape = shape_cache_make(lexer->cache, line->text, line->length);
 	if (!sieve_passes(&lexer->sieve, scan->shape, line->length)) {
-		return &foreign;
+		/* An application's lines would crowd the cache, but the details of a legacy pause recur. */
+		const char *first = skip_spaces(line->text, line->text + line->length);
+		return first > line->text && *first == '['
+		           ? keep(lexer, &(struct lexed){ .tokens = scan->tokens }, true)
+		           : &foreign;
 	}
 	if (!is_plain(line) && tidy(lexer, line)) {
 		return lexer_read(lexer, line);
@@ -198,23 +219,33 @@ __attribute__((noinline)) static const struct lexed *read_new_shape(struct lexer
 		drop_ignored(&scan->lexed);
 	}
 	intern_texts(lexer, scan);
-	if (shape_cache_is_full(lexer->cache)) {
-		shape_cache_forget_all(lexer->cache);
-	}
-	return shape_cache_keep(lexer->cache, &scan->lexed, scan->cacheable);
+	return keep(lexer, &scan->lexed, scan->cacheable);
 }
 
 void lexer_read_values(struct lexer *lexer, const struct lexed *lexed, struct line *line)
 {
 	number_sites_read(lexed->numbers, lexed->number_count, line->text, &lexer->dates,
-	                  lexer->values);
-	line->values = lexer->values;
+	                  lexer->values + FIXED_VALUES);
+	line->values = lexer->values + FIXED_VALUES;
 }
 
 const struct lexed *lexer_read(struct lexer *lexer, struct line *line)
 {
 	const struct lexed *lexed = look_up(lexer, line);
 	return lexed ? lexed : read_new_shape(lexer, line);
+}
+
+const struct lexed *lexer_next_familiar(struct lexer *lexer, struct span *text, struct line *line)
+{
+	struct span rest = *text;
+	const struct lexed *lexed = shape_cache_find_first(lexer->cache, &rest, &line->length);
+	if (!lexed || lexed->rest || !has_same_names(lexed, text->text)) {
+		return NULL;
+	}
+	line->text = text->text;
+	*text = rest;
+	lexer_read_values(lexer, lexed, line);
+	return lexed;
 }
 
 const struct lexed *lexer_next_record(struct lexer *lexer, struct span *rest, bool torn,

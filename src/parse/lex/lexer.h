@@ -21,6 +21,9 @@ void lexer_read_values(struct lexer *lexer, const struct lexed *lexed, struct li
  * NULL when there is none. Several records may share a line. `torn`: the input ends within it. */
 const struct lexed *lexer_next_record(struct lexer *lexer, struct span *rest, bool torn,
                                       struct line *line);
+/* Reads the first line of `text` into `line`, with its values, and takes it off; but only if it has
+ * its newline, is one record, and is of a shape that has been seen. Otherwise NULL. */
+const struct lexed *lexer_next_familiar(struct lexer *lexer, struct span *text, struct line *line);
 /* Reads each record of a line that was set aside. `visit` may use the lexer. */
 void lexer_visit_kept(struct lexer *lexer, const struct kept_line *kept, bool torn,
                       void (*visit)(void *, const struct line *, const struct lexed *),

@@ -17,7 +17,7 @@ struct number_site {
 	uint16_t index; /* of its value among the line's */
 	uint16_t divisor;
 	uint8_t shift;
-	int64_t scale;
+	_Alignas(16) int64_t scale;
 	/* For a short number: the digits before its point, if it has one, and the other digits. */
 	uint64_t before_point, after_point;
 };

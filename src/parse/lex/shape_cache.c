@@ -13,19 +13,27 @@ enum {
 };
 
 typedef unsigned char block __attribute__((vector_size(BLOCK)));
+typedef signed char signed_block __attribute__((vector_size(BLOCK)));
 typedef uint64_t lanes __attribute__((vector_size(BLOCK)));
 
-/* Followed by the shape, padded with zeros to a whole block, and then by the tokens with their
- * numbers and texts. */
+/* A line fits if each of its bytes, less `least`, is at most `most`: 9 for a digit, 0 for any other
+ * byte, and 255 past the end. Both are offset by 128, since processors compare signed bytes. */
+struct bounds {
+	block least[2];
+	signed_block most[2];
+};
+
+/* Followed by the tokens, with their numbers and texts. */
 struct entry {
 	struct entry *followers[FOLLOWERS]; /* by their length */
+	struct entry *next;                 /* the latest of them */
 	struct lexed lexed;
 	size_t length;
-	char shape[];
+	struct bounds bounds[];
 };
 
 struct shape_cache {
-	size_t length, padded_length; /* of the current shape */
+	size_t length; /* of the current shape */
 	size_t used;
 	struct entry *last;
 	uint32_t index[1 << INDEX_BITS]; /* offsets into the arena; each shape has two places */
@@ -92,19 +100,18 @@ static struct entry *entry_at(struct shape_cache *cache, size_t offset)
 	return (void *)(cache->arena + offset);
 }
 
-static bool fits(const struct entry *entry, const char *line, size_t length)
+static inline bool fits(const struct entry *entry, const char *line, size_t length)
 {
 	if (entry->length != length) {
 		return false;
 	}
-	block difference = { 0 };
-	size_t at = 0;
-	for (; at + BLOCK < length; at += BLOCK) {
-		difference |= without_digits(load(line + at)) ^ load(entry->shape + at);
+	signed_block beyond = { 0 };
+	const struct bounds *bounds = entry->bounds;
+	for (const char *at = line; at < line + length; at += 2 * BLOCK, bounds++) {
+		beyond |= ((signed_block)(load(at) - bounds->least[0]) > bounds->most[0]) |
+		          ((signed_block)(load(at + BLOCK) - bounds->least[1]) > bounds->most[1]);
 	}
-	lanes all = (lanes)(difference |
-	                    (without_digits(last_block(line, at, length)) ^ load(entry->shape + at)));
-	return !(all[0] | all[1]);
+	return !(((lanes)beyond)[0] | ((lanes)beyond)[1]);
 }
 
 const struct lexed *shape_cache_find(struct shape_cache *cache, const char *line, size_t length)
@@ -123,8 +130,45 @@ const struct lexed *shape_cache_find(struct shape_cache *cache, const char *line
 		}
 		last->followers[length % FOLLOWERS] = entry;
 	}
-	cache->last = entry;
+	cache->last = last->next = entry;
 	return &entry->lexed;
+}
+
+/* The newline, if only blanks lie between `at` and it; else NULL. */
+static const char *newline_after_blanks(const char *at, const char *end)
+{
+	while (at < end && (*at == ' ' || *at == '\r')) {
+		at++;
+	}
+	return at < end && *at == '\n' ? at : NULL;
+}
+
+const struct lexed *shape_cache_find_first(struct shape_cache *cache, struct span *text,
+                                           size_t *length)
+{
+	const char *line = text->text;
+	const char *end = line + text->length;
+	struct entry *entry = cache->last->next;
+	const char *newline = NULL;
+	const struct lexed *lexed = NULL;
+	/* If the guess is right, the line's end need not be looked for. */
+	if (entry && entry->length < text->length &&
+	    (newline = newline_after_blanks(line + entry->length, end)) &&
+	    fits(entry, line, entry->length)) {
+		*length = entry->length;
+		cache->last = entry;
+		lexed = &entry->lexed;
+	} else if ((newline = memchr(line, '\n', text->length))) {
+		for (*length = (size_t)(newline - line);
+		     *length && (unsigned char)line[*length - 1] <= ' ';) {
+			--*length;
+		}
+		lexed = *length ? shape_cache_find(cache, line, *length) : NULL;
+	}
+	if (lexed) {
+		*text = span_between(newline + 1, end);
+	}
+	return lexed;
 }
 
 void shape_cache_retire_last(struct shape_cache *cache)
@@ -143,26 +187,41 @@ const char *shape_cache_make(struct shape_cache *cache, const char *line, size_t
 	memcpy(cache->shape + at, &last, BLOCK);
 	memset(cache->shape + at + BLOCK, 0, BLOCK);
 	cache->length = length;
-	cache->padded_length = at + BLOCK;
 	return cache->shape;
 }
 
 static void *store(struct shape_cache *cache, const void *source, size_t size)
 {
 	void *copy = memcpy(cache->arena + cache->used, source, size);
-	cache->used += (size + 7) & ~(size_t)7;
+	cache->used += (size + BLOCK - 1) & ~(size_t)(BLOCK - 1);
 	return copy;
 }
 
 bool shape_cache_is_full(const struct shape_cache *cache)
 {
-	enum { LARGEST_ENTRY = 1 << 16 };
+	enum { LARGEST_ENTRY = 1 << 17 };
 	return cache->used > ARENA_BYTES - LARGEST_ENTRY;
+}
+
+static void store_bounds(struct shape_cache *cache)
+{
+	for (size_t from = 0; from < cache->length; from += 2 * BLOCK) {
+		struct bounds bounds;
+		for (size_t i = 0; i < 2 * BLOCK; i++) {
+			bool is_past = from + i >= cache->length;
+			unsigned char byte = is_past ? 0 : (unsigned char)cache->shape[from + i];
+			bounds.least[i / BLOCK][i % BLOCK] = byte ^ 128;
+			bounds.most[i / BLOCK][i % BLOCK] =
+			    (signed char)(is_past ? 127 : -128 + 9 * (byte == '0'));
+		}
+		store(cache, &bounds, sizeof bounds);
+	}
 }
 
 static void store_numbers(struct shape_cache *cache, struct lexed *lexed)
 {
 	lexed->numbers = (void *)(cache->arena + cache->used);
+	_Static_assert(sizeof(struct number_site) % BLOCK == 0, "the tokens' numbers lie in one row");
 	for (struct token *token = lexed->tokens; token < lexed->tokens + lexed->token_count; token++) {
 		token->numbers = store(cache, token->numbers, token->number_count * sizeof *token->numbers);
 		for (struct number_site *site = token->numbers; site < token->numbers + token->number_count;
@@ -185,14 +244,14 @@ const struct lexed *shape_cache_keep(struct shape_cache *cache, const struct lex
 		size_t place = place_of(cache->shape, cache->length);
 		index[place ^ 1] = index[place] ? index[place] : index[place ^ 1];
 		index[place] = offset;
-		store(cache, cache->shape, cache->padded_length);
+		store_bounds(cache);
 	}
 	struct token *tokens = entry->lexed.tokens =
 	    store(cache, lexed->tokens, lexed->token_count * sizeof *tokens);
 	store_numbers(cache, &entry->lexed);
 	for (struct token *token = tokens; token < tokens + lexed->token_count; token++) {
 		token->texts = store(cache, token->texts, token->text_count * sizeof *token->texts);
-		token_take_texts(token);
+		token_complete(token);
 	}
 	fingerprint_plan(&entry->lexed);
 	return &entry->lexed;

@@ -10,6 +10,10 @@ struct shape_cache *shape_cache_new(void);
 void shape_cache_free(struct shape_cache *cache);
 /* What is remembered for the line's shape, or NULL. */
 const struct lexed *shape_cache_find(struct shape_cache *cache, const char *line, size_t length);
+/* The same for the first line of a text, which must have its newline. If it is found, it is taken
+ * off the text, and `length` is its own without blanks at the end. */
+const struct lexed *shape_cache_find_first(struct shape_cache *cache, struct span *text,
+                                           size_t *length);
 /* What was just found will not be found again. */
 void shape_cache_retire_last(struct shape_cache *cache);
 /* Returns the line's shape, padded with zeros, and makes it the current one. */

@@ -11,7 +11,13 @@ struct text_site {
 	struct name *name;
 };
 
+/* Ahead of a line's values stand two that are always the same: unknown, and zero. */
+enum { NO_VALUE = -1, ZERO_VALUE = -2, FIXED_VALUES = 2 };
+
 struct token {
+	struct {
+		int16_t uptime, ticks, wall, zone, id;
+	} stamp; /* indexes among the line's values */
 	uint8_t role, space;
 	uint8_t number_count, text_count;
 	struct meaning meaning;    /* the rule's own, and that of its texts */
@@ -85,8 +91,8 @@ static inline int64_t site_value(const struct number_site *site, const struct li
 
 int64_t token_value(const struct token *token, const struct line *line, enum field field);
 const struct text_site *token_text(const struct token *token, enum text_role kind);
-/* Fills in what follows from the texts, once they are interned and will stay where they are. */
-void token_take_texts(struct token *token);
+/* Fills in what follows from its texts and numbers, once they will stay where they are. */
+void token_complete(struct token *token);
 
 /* A young, mixed or full pause: the VM thread runs these one after another, each with a new id. */
 static inline bool token_is_whole_collection(const struct token *token)

@@ -61,10 +61,10 @@ static void enqueue(void *context, const char *source, const struct line *line,
 	const struct token *last = &lexed->tokens[lexed->token_count - 1];
 	APPEND(lane->queue, lane->count,
 	       (struct queued){ lane->lines.bytes.length, lane->latest,
-	                        fingerprint_value(line, lexed->print.id), print.hash,
+	                        line->values[lexed->print.id], print.hash,
 	                        is_stranger ? source : NULL, lexed->print.role,
-	                        lexed->has_id || token_meaning(last).hints & HINT(GC_OPERATION),
-	                        line->torn, fingerprint_is_unique(line, lexed) });
+	                        lexed->has_id || last->meaning.hints & HINT(GC_OPERATION), line->torn,
+	                        fingerprint_is_unique(line, lexed) });
 	kept_lines_add(&lane->lines, line_to_keep(line, lexed), line->text);
 }
 
