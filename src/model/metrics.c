@@ -236,6 +236,10 @@ void figures_compute(const struct run *run, struct figures *figures)
 	compute_stops(run, figure);
 	struct stopped_time stopped = stopped_time_of(run);
 	figures_set_stopped_time(figures, run, &stopped);
+	/* A report that was saved without reasons keeps the figure that it had. */
+	if (stopped.is_known) {
+		figure[METRIC_BEYOND_TOTAL] += (double)value_or(totals->reach_total, 0);
+	}
 	compute_live_set(run, figures);
 	figure[METRIC_ALLOCATION_RATE] = per_second(totals->timed_allocated, totals->allocation_span);
 	figure[METRIC_PROMOTION_RATE] = per_second(

@@ -74,7 +74,7 @@ extern const struct subject_info {
 	X(REACH_MAX, "safepoints.time_to_reach_max", UNIT_MS, ABOUT_REACH, TOTAL(reach_max), \
 	  "longest time to reach a safepoint") \
 	X(BEYOND_TOTAL, "safepoints.outside_pauses_total", UNIT_MS, ABOUT_OTHER_SAFEPOINTS, \
-	  TOTAL(beyond_pauses), "time at safepoints outside pauses") \
+	  TOTAL(beyond_pauses), "time reaching and at safepoints, outside pauses") \
 	GROUP(STALLS, "stalls", ABOUT_STALLS, KIND_NONE, "allocation stalls") \
 	X(CYCLES, "cycles.count", UNIT_COUNT, ABOUT_DETAILS, TOTAL(cycles), \
 	  "number of concurrent cycles") \

@@ -23,8 +23,7 @@ class Reasons(Case):
             if not report["pauses"]:
                 continue
             with self.subTest(log.name):
-                outside = sum((report["safepoints"] or {}).get(key) or 0
-                              for key in ("outside_pauses_total_ms", "time_to_reach_total_ms"))
+                outside = (report["safepoints"] or {}).get("outside_pauses_total_ms") or 0
                 self.assertAlmostEqual(
                     sum(row["total_ms"] for row in report["reasons"]
                         if row["id"] != "allocation-stall"),
@@ -46,7 +45,8 @@ class Reasons(Case):
 
     def test_a_trigger_takes_its_own_cycle_only(self):
         def cycle(at, gc_id, cause):
-            return (pause(at, gc_id, 3, START % cause) + pause(at + 1, gc_id + 1, 20, "Pause Remark")
+            return (pause(at, gc_id, 3, START % cause)
+                    + pause(at + 1, gc_id + 1, 20, "Pause Remark")
                     + pause(at + 2, gc_id + 1, 1, "Pause Cleanup"))
         log = header() + cycle(1, 0, "G1 Humongous Allocation") + cycle(5, 2, "G1 Evacuation Pause")
         self.assertEqual(self.charged(log), {"humongous": 24, "unknown": 23, "marking": 1})
@@ -82,8 +82,8 @@ class Reasons(Case):
                 (1000, (1000, 0), 3, {"unknown": 1000}),
                 (1000, (1000, 0), 4, {"waiting": 200, "unknown": 800}),
                 (1000, (250, 750), 1, {"kernel": 750, "unknown": 250})):
-            log = header() + pause(2, 0, ms, inside=[f"Using {workers} workers of 8 for evacuation"],
-                                   cpu=cpu)
+            using = f"Using {workers} workers of 8 for evacuation"
+            log = header() + pause(2, 0, ms, inside=[using], cpu=cpu)
             self.assertEqual(self.charged(log), expected)
 
     def test_short_pauses_show_waiting_only_in_their_sum(self):
@@ -128,7 +128,8 @@ class Reasons(Case):
         event, = self.rows("events", stdin=log)
         self.assertEqual((event["reason"], event["phases"][0]),
                          ("object-copy", {"name": "Merge Heap Roots", "duration_ms": 1}))
-        row, = csv.DictReader(self.gcsift("events", "--format", "csv", stdin=log).stdout.split("\n"))
+        table = self.gcsift("events", "--format", "csv", stdin=log).stdout
+        row, = csv.DictReader(table.splitlines())
         self.assertTrue(row["phases"].startswith("Merge Heap Roots=1.0;Evacuate"), row["phases"])
         self.assertEqual(sum(step["stopped_object_copy_ms"] or 0 for step in
                              self.rows("timeline", "--step", "1m", stdin=log)), 160)

@@ -118,7 +118,8 @@ CASES = {
                             (overflowing(8, after=10, promoted=163), None)],
     "reference-processing": [(remark(99, 1, 499), "warning"), (remark(99, 1, 498), None)],
     "slow-marking": [(remark(99, 500), "warning"), (remark(99, 499), None)],
-    "class-unloading": [(unloading(99), None), (unloading(101), "info"), (unloading(101, 410), None),
+    "class-unloading": [(unloading(99), None), (unloading(101), "info"),
+                        (unloading(101, 410), None),
                         (unloading(499), "info"), (unloading(5000), "critical")],
     "single-threaded": [(cpus(4, 4, 201), "info"), (cpus(4, 4, 199), None), (cpus(3, 3, 500), None),
                         (cpus(4, 4, 500), "warning"),
@@ -177,7 +178,8 @@ class Thresholds(Case):
     def test_no_flag_that_is_set_or_the_default_or_not_in_that_jdk(self):
         for flags, expected in (("", ["-XX:+ParallelRefProcEnabled"]),
                                 ("-XX:+ParallelRefProcEnabled", [])):
-            self.assertEqual(self.flags(banner(flags=f"{CMS} {flags}") + remark(9, 1, 900)), expected)
+            log = banner(flags=f"{CMS} {flags}") + remark(9, 1, 900)
+            self.assertEqual(self.flags(log), expected)
         slow = pause(9, 0, 900, inside=["    Reference Processing: 890.0ms"])
         self.assertEqual(self.flags(header() + slow), [])
         self.assertEqual(self.flags(banner("1.7.0_80-b15") + old_full(1, perm=99)),
@@ -191,8 +193,8 @@ class Thresholds(Case):
 
     def test_regions_grow_to_fit_the_objects_within_the_jdks_limit(self):
         def log(version, region, regions):
-            return header(version=version, heap="32G", more=[f"Heap Region Size: {region}"]) + pauses(
-                3, title=HUMONGOUS, inside=[f"Humongous regions: {regions}->0"])
+            return (header(version=version, heap="32G", more=[f"Heap Region Size: {region}"])
+                    + pauses(3, title=HUMONGOUS, inside=[f"Humongous regions: {regions}->0"]))
         self.assertEqual(self.flags(log("17.0.1", "1M", 3)), ["-XX:G1HeapRegionSize=8m"])
         self.assertEqual(self.flags(log("17.0.1", "32M", 2)), [])
         self.assertEqual(self.flags(log("18.0.1", "32M", 2)), ["-XX:G1HeapRegionSize=128m"])

@@ -144,7 +144,7 @@ static void a_safepoint_is_split_without_counting_its_pause_again(void **state)
 	            "Reaching safepoint: 400000 ns, At safepoint: 10100000 ns, Total: 10500000 ns\n");
 	assert_near(parsed->figures.value[METRIC_PAUSES_TOTAL], 10e6);
 	assert_near(parsed->figures.value[METRIC_REACH_TOTAL], 0.4e6);
-	assert_near(parsed->figures.value[METRIC_BEYOND_TOTAL], 0.1e6);
+	assert_near(parsed->figures.value[METRIC_BEYOND_TOTAL], 0.5e6);
 	parsed_free(parsed);
 }
 
