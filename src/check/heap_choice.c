@@ -83,8 +83,8 @@ static void add_flags(struct heap_choice *choice)
 		add_flag(choice, "-Xms", heap);
 	}
 	add_flag(choice, "-Xmx", heap);
-	/* G1's may be held by its pause goal instead, which -Xmn would override. */
-	if (work->fixed_young > 0 && !work->collector->has_regions) {
+	/* It may be held by G1's pause goal or by a small -Xms instead, and -Xmn would pin it. */
+	if (work->fixed_young > 0 && !work->collector->has_regions && !workload_heap_grew(work)) {
 		add_flag(choice, "-Xmn", llround(fmax(work->fixed_young / MIB, 1)) * MIB);
 	}
 }

@@ -324,7 +324,9 @@ static enum obstacle obstacle_in_work(const struct run *run, const struct worklo
 {
 	bool is_concurrent = run_collector(run)->is_concurrent;
 	if ((is_concurrent ? work->old_collections : work->young.count) < FEWEST_COLLECTIONS) {
-		return OBSTACLE_FEW_COLLECTIONS;
+		/* With the old generation full, every collection is an old one. */
+		return work->old_collections >= FEWEST_COLLECTIONS ? OBSTACLE_RAN_OUT
+		                                                   : OBSTACLE_FEW_COLLECTIONS;
 	}
 	if (is_concurrent && isnan(work->cycle_ns)) {
 		return OBSTACLE_DETAILS;

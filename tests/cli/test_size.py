@@ -178,6 +178,7 @@ class Predictions(Sizing):
         answer = self.size(Serial(young=60).log)
         self.assertEqual(answer["flags"][2:], ["-Xmn60m"])
         self.assertEqual(self.size(Serial().log)["flags"][2:], [])
+        self.assertNotIn("-Xmn", str(self.size(Serial(young=420, xmx=1000).log)["flags"]))
 
     def test_a_heap_that_did_not_grow_gains_from_xms_alone(self):
         jvm = Serial(heap=180, xmx=4000, kept=20)
@@ -271,6 +272,7 @@ class Refusals(Sizing):
     def test_too_few_collections(self):
         self.assertEqual(self.obstacle(g1(count=4)), "few-gcs")
         self.size(g1(count=5))
+        self.assertEqual(self.obstacle(Serial(live=399, seconds=20).log), "ran-out")
 
     def test_start_up_alone(self):
         self.assertEqual(self.obstacle(g1(live=400, eden=50, count=55)), "start-up")
