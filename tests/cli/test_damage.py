@@ -43,7 +43,11 @@ def marked_up(line, chance):
     return form.format(line.rstrip()) + "\n"
 
 
-MUTATIONS = (cut, glued, wrapped, marked_up)
+def duplicated(line, chance):
+    return line * chance.randint(2, 3)
+
+
+MUTATIONS = (cut, glued, wrapped, marked_up, duplicated)
 
 
 def pauses_of(report):

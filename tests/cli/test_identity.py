@@ -1,6 +1,8 @@
 """An event counts once, and for its own JVM, however the lines were collected."""
+import itertools
 import json
 import random
+import re
 from datetime import datetime, timedelta
 
 from harness import YOUNG, Case, fixture, g1_log, pause_line
@@ -123,6 +125,20 @@ class Repeats(Identity):
             log = text(life(0, 5, 1, "legacy", False))
             self.assertEqual(self.report(stdin=log + line * 2)["pauses"]["count"], count)
             self.assertEqual(self.report(stdin=log + stop * 2)["safepoints"]["count"], count - 5)
+
+    def test_a_brief_remark_or_cleanup_cannot_follow_itself(self):
+        log = fixture("jdk8-g1.log").decode()
+        for text_of in (log, re.sub(r"\S+\+0000: ", "", log), re.sub(r"\S+\+0000: \S+ ", "", log)):
+            lines, whole = text_of.splitlines(keepends=True), self.report(stdin=text_of)
+            # With stamps, the line may also come again along with its [Times] line.
+            lengths = (1, 2) if "1.386: " in text_of else (1,)
+            for at, length, copies in itertools.product((418, 421), lengths, (1, 2, 3)):
+                self.assertRegex(lines[at], r"\[GC (remark|cleanup) .* 0\.000\d+ secs]$")
+                with self.subTest(line=lines[at], length=length, copies=copies):
+                    again = lines[at:at + length] * copies
+                    report = self.report(stdin="".join(lines[:at] + again + lines[at:]))
+                    self.assertEqual(report["pauses"], whole["pauses"])
+                    self.assertTrue(report["input"]["complete"])
 
     def test_a_repeat_that_begins_inside_another_record_is_a_loss(self):
         lines = fixture("jdk8-g1.log").splitlines(keepends=True)

@@ -42,6 +42,7 @@ static void plan_token(struct lexed *lexed, const struct token *token)
 {
 	struct print_plan *plan = &lexed->print;
 	plan->seed = fingerprint_mix(plan->seed, (uintptr_t)token->rule + token->role);
+	plan->takes_turns |= lexed->dialect == DIALECT_LEGACY && token->meaning.kind == KIND_CYCLE;
 	for (size_t i = 0; i < token->text_count; i++) {
 		plan->seed = fingerprint_mix(plan->seed, (uintptr_t)token->texts[i].name);
 	}

@@ -51,6 +51,7 @@ static inline bool fingerprint_is_unique(const struct line *line, const struct l
  * So such a line, though unique as a rule, is no repeat merely for being the same as the last. */
 static inline bool fingerprint_is_brief(const struct line *line, const struct lexed *lexed)
 {
-	return lexed->dialect != DIALECT_UNIFIED && line->values[lexed->print.duration] < MILLISECOND;
+	return lexed->dialect != DIALECT_UNIFIED && line->values[lexed->print.duration] < MILLISECOND &&
+	       !lexed->print.takes_turns;
 }
 #endif

@@ -48,6 +48,7 @@ struct print_plan {
 	bool is_ordered;  /* one thread writes all such lines, so their stamps never go back */
 	bool heads_log;   /* a banner, or the first line of a rotated file */
 	bool may_recur;   /* see fingerprint_is_unique */
+	bool takes_turns; /* a JDK 8 cycle's pause, such as a remark: it cannot follow itself */
 };
 enum { MOST_PINNED_DIGITS = 4 };
 

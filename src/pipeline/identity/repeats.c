@@ -282,7 +282,7 @@ static bool may_begin_repeat(struct repeats *repeats, const struct line *line,
 	        !fingerprint_is_brief(line, lexed) && seen_lines_just_had(seen, print));
 }
 
-/* A JVM may write some lines twice itself, but not line after line. */
+/* A JVM may write some lines twice itself, but not line after line, and never a cycle's pause. */
 static bool is_doubled(struct repeats *repeats, const struct lexed *lexed,
                        const struct fingerprint *print)
 {
@@ -293,7 +293,7 @@ static bool is_doubled(struct repeats *repeats, const struct lexed *lexed,
 		repeats->is_doubling = is_same ? repeats->is_doubling : repeats->came_twice;
 		repeats->came_twice = is_same;
 	}
-	return is_same && repeats->is_doubling;
+	return is_same && (repeats->is_doubling || lexed->print.takes_turns);
 }
 
 static void examine(struct repeats *repeats, const struct line *line, const struct lexed *lexed,
