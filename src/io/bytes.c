@@ -140,10 +140,12 @@ void bytes_skip(struct bytes *bytes, size_t count)
 	bytes->peeked_used += count;
 }
 
-bool bytes_arrive_by(const struct bytes *bytes, int64_t deadline)
+bool bytes_arrive_by(struct bytes *bytes, int64_t deadline)
 {
-	while (bytes->inner) {
-		bytes = bytes->inner;
+	for (; bytes->inner; bytes = bytes->inner) {
+		if (bytes->arrives_by) {
+			return bytes->arrives_by(bytes, deadline);
+		}
 	}
 	int64_t wait_ms = value_not_negative(deadline - date_monotonic()) / MILLISECOND;
 	struct pollfd input = { ((const struct descriptor_bytes *)bytes)->descriptor, POLLIN };

@@ -19,6 +19,8 @@ struct bytes {
 	/* Returns what is at hand, waiting only if that is nothing; 0 at the end, -1 on failure. */
 	ssize_t (*read)(struct bytes *bytes, char *into, size_t size);
 	void (*release)(struct bytes *bytes); /* may be NULL */
+	/* For bytes_arrive_by, in a layer that may take input and yield nothing; else NULL. */
+	bool (*arrives_by)(struct bytes *bytes, int64_t deadline);
 	struct bytes *inner;
 	struct failure *failure;
 	struct buffer peeked;
@@ -67,8 +69,8 @@ struct span bytes_peeked(const struct bytes *bytes);
 bool bytes_peek_more(struct bytes *bytes, size_t most);
 /* Takes bytes that have been peeked. */
 void bytes_skip(struct bytes *bytes, size_t count);
-/* False if a pipe stays silent until `deadline`, on date_monotonic()'s clock. */
-bool bytes_arrive_by(const struct bytes *bytes, int64_t deadline);
+/* False if a pipe yields nothing more until `deadline`, on date_monotonic()'s clock. */
+bool bytes_arrive_by(struct bytes *bytes, int64_t deadline);
 
 /* False if control characters come ahead of any compressed member, as in a heap dump. */
 bool bytes_begin_as_text(struct span head);

@@ -1,6 +1,7 @@
 """A log that comes out of a log store gives the figures of the clean file."""
 import bz2
 import csv
+import fcntl
 import gzip
 import io
 import itertools
@@ -8,6 +9,7 @@ import json
 import lzma
 import re
 import subprocess
+import termios
 import time
 from datetime import datetime, timezone
 
@@ -321,8 +323,9 @@ class Exports(Comparing):
     def test_json_lines_stream(self):
         for form in ("Vector", "OTLP batches"):
             text = EXPORTS[form](records(g1_log([5, 7]))).encode() + b"\n"
-            for source in (["-"], ["--follow", self.write("live", text)]):
-                out = self.write("out", "")
+            # The earlier processes are still running, so each has files of its own.
+            for source in (["-"], ["--follow", self.write(f"{form}/live", text)]):
+                out = self.write(f"{form}/out{len(source)}", "")
                 with self.subTest(form=form, source=source), open(out, "wb") as sink:
                     process = self.start(GCSIFT, "events", "--format", "ndjson", *source,
                                          stdin=subprocess.PIPE, stdout=sink)
@@ -331,6 +334,19 @@ class Exports(Comparing):
                         process.stdin.flush()
                     wait_for(lambda: out.read_text().count("\n") == 2)
                     self.assertIsNone(process.poll())
+
+    def test_a_batch_does_not_wait_for_the_next(self):
+        batch = EXPORTS["OTLP batches"](records(g1_log([5, 7]))).encode()
+        for number, rest in enumerate((b"\n", b"\n" + batch[:99], b'\n{"resourceLogs":[]}\n')):
+            out = self.write(f"out{number}", "")
+            with self.subTest(rest), open(out, "wb") as sink:
+                process = self.start(GCSIFT, "events", "--format", "ndjson", bufsize=0,
+                                     stdin=subprocess.PIPE, stdout=sink)
+                process.stdin.write(batch)
+                # The rest has to come in a read of its own.
+                wait_for(lambda: not any(fcntl.ioctl(process.stdin, termios.FIONREAD, bytes(4))))
+                process.stdin.write(rest)
+                wait_for(lambda: out.read_text().count("\n") == 2)
 
     def test_a_snapshot_cannot_be_followed(self):
         for content in (EXPORTS["Loki, pretty"](records(SHORT)), backward(SHORT)):

@@ -143,14 +143,22 @@ static void take_text(struct documents *self)
 	consume(self, text.length);
 }
 
-/* False at the end of the input. */
+/* The length of what lies between two documents. */
+static size_t gap_length(const struct documents *self)
+{
+	return self->mid_line ? 0 : strspn(bytes_peeked(self->bytes.inner).text, " \t\r\n,");
+}
+
+/* Replaces the harvest, which has been delivered. False at the end of the input. */
 static bool take_next(struct documents *self)
 {
 	struct bytes *inner = self->bytes.inner;
+	harvest_clear(&self->harvest);
+	self->delivered = 0;
 	if (!bytes_peeked(inner).length && !bytes_peek_more(inner, STEP)) {
 		return false;
 	}
-	size_t gap = self->mid_line ? 0 : strspn(bytes_peeked(inner).text, " \t\r\n,");
+	size_t gap = gap_length(self);
 	if (gap) {
 		consume(self, gap);
 	} else if (self->mid_line || self->broken_left || !take_json(self)) {
@@ -166,8 +174,6 @@ static ssize_t read_documents(struct bytes *bytes, char *into, size_t size)
 {
 	struct documents *self = (struct documents *)bytes;
 	while (self->delivered == self->harvest.lines.length) {
-		harvest_clear(&self->harvest);
-		self->delivered = 0;
 		if (!take_next(self)) {
 			if (!self->json_holds_gc && !self->text_holds_gc) {
 				bytes->remarks.resembles = self->damage.failed
@@ -182,6 +188,27 @@ static ssize_t read_documents(struct bytes *bytes, char *into, size_t size)
 	memcpy(into, self->harvest.lines.text + self->delivered, size);
 	self->delivered += size;
 	return (ssize_t)size;
+}
+
+/* A newline by itself, half a line or a document without records would keep a read waiting. */
+static bool documents_arrive_by(struct bytes *bytes, int64_t deadline)
+{
+	struct documents *self = (struct documents *)bytes;
+	for (size_t searched = 0; self->delivered == self->harvest.lines.length;) {
+		consume(self, gap_length(self));
+		struct span text = bytes_peeked(bytes->inner);
+		bool has_line = memchr(text.text + searched, '\n', text.length - searched);
+		searched = has_line ? 0 : text.length;
+		if (!has_line && !bytes_arrive_by(bytes->inner, deadline)) {
+			return false;
+		}
+		/* The read that follows meets the end, the limit or the failure again. */
+		if (has_line ? !take_next(self)
+		             : searched > LIMIT_DOCUMENT_BYTES || !bytes_peek_more(bytes->inner, STEP)) {
+			break;
+		}
+	}
+	return true;
 }
 
 static void release_documents(struct bytes *bytes)
@@ -216,6 +243,7 @@ struct bytes *documents_to_lines(struct bytes *json, struct json_extent first)
 	}
 	struct documents *self = bytes_layer(sizeof *self, json, read_documents, release_documents);
 	self->line = 1;
+	self->bytes.arrives_by = documents_arrive_by;
 	self->bytes.is_snapshot = first.is_whole && (!is_line || *value.text == '[');
 	return &self->bytes;
 }
