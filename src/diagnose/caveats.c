@@ -86,6 +86,13 @@ void describe_losses(const struct run *run, struct buffer *text)
 		              separator);
 		separator = ", ";
 	}
+	if (run_has(run, TRAIT_OUTPUT_LEFT_OUT)) {
+		buffer_format(text,
+		              "%sanother output of the same JVM has pauses that the followed one lacks (a "
+		              "plain report merges them)",
+		              separator);
+		separator = ", ";
+	}
 	if (run_has(run, TRAIT_INTERLEAVED)) {
 		buffer_format(text,
 		              "%sseveral JVMs' lines are interleaved, so they have no span, throughput or "

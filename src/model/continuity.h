@@ -22,9 +22,10 @@ enum trait {
 	TRAIT_TICKS = 1 << 14,              /* the run's clock is System.nanoTime */
 	TRAIT_WALL_CLOCK = 1 << 15,         /* the run's clock is its dates */
 	TRAIT_UNNAMED_SAFEPOINTS = 1 << 16, /* which may or may not be collections */
-	TRAIT_INTERLEAVED = 1 << 20,    /* it holds several JVMs' lines, which cannot be told apart */
-	TRAIT_PARTIAL = 1 << 21,        /* it was read from one page of a longer answer */
-	TRAIT_SOME_LACK_ZONE = 1 << 24, /* in a sum */
+	TRAIT_INTERLEAVED = 1 << 20,     /* it holds several JVMs' lines, which cannot be told apart */
+	TRAIT_PARTIAL = 1 << 21,         /* it was read from one page of a longer answer */
+	TRAIT_SOME_LACK_ZONE = 1 << 24,  /* in a sum */
+	TRAIT_OUTPUT_LEFT_OUT = 1 << 25, /* another output of its JVM, not counted, goes beyond it */
 };
 
 /* Times whose keys end in _at_ns are on the run's own clock. An origin is the wall-clock time at

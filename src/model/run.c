@@ -224,7 +224,8 @@ bool run_is_complete(const struct run *run)
 {
 	const struct totals *totals = &run->totals;
 	bool partly_hidden = run_has(run, TRAIT_PAUSES_HIDDEN) && run_has(run, TRAIT_PAUSES);
-	return !partly_hidden && !run_has(run, TRAIT_INTERLEAVED | TRAIT_PARTIAL) &&
+	return !partly_hidden &&
+	       !run_has(run, TRAIT_INTERLEAVED | TRAIT_PARTIAL | TRAIT_OUTPUT_LEFT_OUT) &&
 	       totals->missing_ids <= 0 && totals->lost <= 0 && totals->gaps <= 0;
 }
 

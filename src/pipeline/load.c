@@ -204,10 +204,19 @@ static void mark_partial_answers(struct loaded *loaded, const struct file_order 
 	}
 }
 
+static void note_left_out(void *reading, const struct run *fuller, const struct run *lesser)
+{
+	reading_note(reading, "%s: left out: %s is a fuller output of the same JVM",
+	             run_file_name(lesser), run_file_name(fuller));
+}
+
 bool load_conclude(struct loaded *loaded, const struct reading *reading, struct failure *failure)
 {
 	const struct window *window = &reading->recording.window;
 	struct run_list *list = &loaded->runs;
+	if (reading->recording.follows) {
+		runs_keep_fuller_outputs(list, note_left_out, (void *)reading);
+	}
 	size_t collecting = 0;
 	for (size_t i = 0; i < list->count; i++) {
 		run_settle(list->runs[i]);

@@ -3,13 +3,16 @@ import gzip
 import json
 import os
 import pty
+import re
 import shutil
 import signal
 import subprocess
+import tempfile
 import time
+from pathlib import Path
 
-from harness import GCSIFT, Case, g1_log, pause_line, wait_for
-from serving import append
+from harness import GCSIFT, Case, fixture, g1_log, pause_line, wait_for
+from serving import BANNER, append, dated
 
 
 def lines(first, end):
@@ -127,6 +130,55 @@ class Follow(Case):
         wait_for(lambda: json.loads(out.read_text())["pauses"]["count"] == 3)
         self.stop(process)
         self.assertEqual(json.loads(out.read_text())["pauses"]["count"], 3)
+
+    def final_report(self, count, **logs):
+        """Follows a folder until the live report has so many pauses, and stops."""
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        out = folder / "live.json"
+        for name, content in logs.items():
+            self.write(f"{folder.name}/{name}.log", content)
+        process = self.follow("--follow", "--json", "-o", out, folder, stderr=subprocess.PIPE)
+        wait_for(lambda: out.exists() and json.loads(out.read_text())["pauses"]["count"] == count)
+        self.stop(process)
+        report = json.loads(out.read_text())
+        self.assertEqual(report["pauses"]["count"], count)
+        return report, process.stderr.read().decode()
+
+    def test_a_report_keeps_the_fuller_of_one_jvms_outputs(self):
+        for gc, out, lesser in ((9, 6, "out"), (6, 9, "gc")):
+            report, notes = self.final_report(9, gc=dated(60, range(gc)),
+                                              out="Starting\n" + BANNER + lines(0, out))
+            self.assertEqual((len(report["runs"]), report["input"]["complete"]), (1, True))
+            self.assertIn(f"/{lesser}.log: left out", notes)
+
+    def test_of_outputs_with_the_same_pauses_the_detailed_one_is_kept(self):
+        log, whole = fixture("jdk21-g1.log"), self.report("jdk21-g1.log")
+        terse = b"".join(re.findall(rb".*\[gc *\].*\n", log))
+        for logs in ({"a": log, "b": terse}, {"a": terse, "b": log}):
+            report, _ = self.final_report(whole["pauses"]["count"], **logs)
+            self.assertEqual(report["reasons"], whole["reasons"])
+
+    def test_a_report_admits_pauses_that_only_the_lesser_output_has(self):
+        for first, end, complete in ((10, 15, True), (9, 15, False), (15, 20, True),
+                                     (15, 21, False)):
+            report, _ = self.final_report(10, gc=lines(10, 20), out=lines(first, end))
+            self.assertEqual(report["input"]["complete"], complete, (first, end))
+            self.assertEqual(self.report(stdin=json.dumps(report))["input"]["complete"], complete)
+
+    def test_outputs_with_stamps_of_different_precision(self):
+        for count, reported in ((5, 5), (4, 8)):
+            log = g1_log(range(1, count + 1)).decode()
+            fine = re.sub(r"\[(\d+)\.(\d+)s]", lambda at: f"[{int(at[1] + at[2])}400123ns]", log)
+            self.final_report(reported, gc=fine, out=log)
+
+    def test_two_jvms_are_not_taken_for_one(self):
+        self.final_report(12, a=g1_log([4] * 6), b=g1_log([5] * 6))
+        self.final_report(12, a=dated(60, range(6)), b=dated(61, range(6)))
+
+    def test_rows_from_two_outputs_of_one_jvm_are_refused_by_name(self):
+        logs = [self.write(name, g1_log([1, 2, 3, 4])) for name in ("gc.log", "out.log")]
+        for command in ("events", "timeline"):
+            self.refused(f"{logs[0]} and {logs[1]} hold the same", command, "--follow", *logs)
 
     def test_what_cannot_be_followed(self):
         self.refused("No such file", "--follow", self.scratch / "no/gc.log")

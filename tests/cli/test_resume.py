@@ -8,8 +8,8 @@ from harness import FIXTURES, GCSIFT, Case, fixture, pause_line, wait_for
 from serving import BANNER, append
 
 
-def lines(first, end):
-    return "".join(pause_line(1 + i, i) for i in range(first, end))
+def lines(first, end, ms=4.0):
+    return "".join(pause_line(1 + i, i, ms) for i in range(first, end))
 
 
 class Resume(Case):
@@ -52,11 +52,11 @@ class Resume(Case):
         self.assertEqual([gc_id for _, gc_id in self.runs_and_ids(4, log)], [0, 1, 7, 8])
 
     def test_each_log_of_a_folder_from_its_own_place(self):
-        first, second = self.write("a/gc.log", lines(0, 2)), self.write("b/gc.log", lines(0, 4))
+        first, second = self.write("a/gc.log", lines(0, 2)), self.write("b/gc.log", lines(0, 4, 5))
         self.follow_until(7, "--format", "csv", self.scratch)
         append(first, lines(2, 6))
-        append(second, lines(4, 6))
-        self.write("c/gc.log", lines(0, 6))
+        append(second, lines(4, 6, 5))
+        self.write("c/gc.log", lines(0, 6, 6))
         rows = csv.DictReader(self.follow_until(19, "--format", "csv", self.scratch).splitlines())
         self.assertCountEqual([(row["file"][-8], row["run"], int(row["gc_id"])) for row in rows],
                               [(*log, i) for log in ("a1", "b2", "c3") for i in range(6)])

@@ -31,12 +31,20 @@ class Finding(ServeCase):
         self.serve()
         self.assertEqual(self.get("/report.json")[0], 503)
         append(self.logs / "a/gc.log", lines(0, 3))
-        append(self.logs / "b/deep/er/gc.log", lines(0, 5))
+        append(self.logs / "b/deep/er/gc.log", lines(0, 5, 6.0))
         append(self.logs / "b/access.log", "GET /GC(1) 200\n" * 100)
         self.write("logs/b/heap.hprof", b"JAVA PROFILE\x01\x02" + lines(0, 2).encode())
         self.expect_pauses({"a/gc.log": 3, "b/deep/er/gc.log": 5})
         self.assertEqual(json.loads(self.get("/report.json")[1])["pauses"]["count"], 8)
         self.assertIn("<html", self.get("/")[1])
+
+    def test_the_report_counts_one_jvms_two_outputs_once(self):
+        self.serve()
+        append(self.logs / "gc.log", lines(0, 6))
+        append(self.logs / "catalina.out", "INFO starting\n" + lines(0, 5))
+        self.expect_pauses({"gc.log": 6, "catalina.out": 5})
+        report = json.loads(self.get("/report.json")[1])
+        self.assertEqual((report["pauses"]["count"], len(report["runs"])), (6, 1))
 
     def test_the_counters_are_those_of_the_report(self):
         names = ("jdk21-g1.log", "jdk25-zgc.log", "jdk8-cms.log", "openj9-gencon.xml")

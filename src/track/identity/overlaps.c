@@ -6,6 +6,8 @@
 
 /* Runs are sorted by birth, and each is compared with this many of those that follow it. */
 enum { NEIGHBOURS = 16, STOPS_TRIED = 8 };
+/* One output may have dates and the other none, so they need not be neighbours by birth. */
+enum { OUTPUT_PAIRS_TRIED = 1 << 18 };
 /* Among many runs of one program, a pause or two do agree to the microsecond by chance. */
 enum { SHARED_WITHOUT_DATES = 3, SHARED_WITHOUT_CLOCK = 5, SHARED_WITH_SIZES = 2 };
 
@@ -162,6 +164,13 @@ static bool overlap_in_time(const struct run *a, const struct run *b)
 	       b->totals.begin < a->totals.end;
 }
 
+/* As with the decorator uptimenanos, whose stamps are not those of `uptime`. */
+static bool has_fine_stamps(const struct run *run)
+{
+	return run_has(run, TRAIT_UNIFIED) && known(run->continuity.end) &&
+	       run->continuity.end % MILLISECOND;
+}
+
 static bool share_pauses(const struct run *a, const struct run *b)
 {
 	const struct worst *worst[] = { &a->totals.worst[W_PAUSES], &b->totals.worst[W_PAUSES] };
@@ -172,8 +181,14 @@ static bool share_pauses(const struct run *a, const struct run *b)
 		return shared_worst_with_sizes(worst[0], worst[1]) >= SHARED_WITH_SIZES;
 	}
 	bool is_dated = known(birth_of(a)) && known(birth_of(b));
-	if (!overlap_in_time(a, b) || (is_dated && !link_same_start(a, b)) ||
-	    lacks_a_worst_pause(a, b) || lacks_a_worst_pause(b, a) ||
+	if (!overlap_in_time(a, b) || (is_dated && !link_same_start(a, b))) {
+		return false;
+	}
+	if (has_fine_stamps(a) != has_fine_stamps(b) &&
+	    shared_worst(worst[0], worst[1], 0, MILLISECOND) >= SHARED_WITHOUT_CLOCK) {
+		return true;
+	}
+	if (lacks_a_worst_pause(a, b) || lacks_a_worst_pause(b, a) ||
 	    differ_in_sizes(worst[0], worst[1])) {
 		return false;
 	}
@@ -186,19 +201,24 @@ static bool share_pauses(const struct run *a, const struct run *b)
 static bool holds_safepoints_of(const struct run *a, const struct run *b)
 {
 	return run_has(a, TRAIT_SAFEPOINTS) && !run_has(a, TRAIT_PAUSES | TRAIT_JVM_START) &&
-	       run_has(b, TRAIT_PAUSES) && !run_has(b, TRAIT_SAFEPOINTS) &&
-	       a->continuity.family == b->continuity.family && overlap_in_time(a, b) &&
+	       run_has(b, TRAIT_PAUSES) && !run_has(b, TRAIT_SAFEPOINTS) && overlap_in_time(a, b) &&
 	       value_near(birth_of(a), birth_of(b), MILLISECOND);
+}
+
+static bool differ_in_source(const struct run *a, const struct run *b)
+{
+	return a->source && b->source && !text_same(a->source, b->source);
 }
 
 static bool are_apart(const struct run *a, const struct run *b, struct failure *failure)
 {
-	if ((a->source && b->source && !text_same(a->source, b->source)) || join_finds_copy(a, b)) {
+	if (differ_in_source(a, b) || join_finds_copy(a, b)) {
 		return true;
 	}
-	const char *first = a->file ? a->file : run_title(a);
-	const char *second = b->file ? b->file : run_title(b);
-	if (holds_safepoints_of(a, b) || holds_safepoints_of(b, a)) {
+	const char *first = run_file_name(a);
+	const char *second = run_file_name(b);
+	if (a->continuity.family == b->continuity.family &&
+	    (holds_safepoints_of(a, b) || holds_safepoints_of(b, a))) {
 		return fail(failure, "%s: %s", first, TWO_OUTPUTS_IN_TURN);
 	}
 	if (!share_pauses(a, b)) {
@@ -227,7 +247,7 @@ static int by_birth(const void *left, const void *right)
 	return order ? order : strcmp(a->file ? a->file : "", b->file ? b->file : "");
 }
 
-bool runs_are_apart(const struct run_list *list, struct failure *failure)
+static struct run **settled_by_birth(const struct run_list *list)
 {
 	struct run **sorted = memory_zeroed(list->count, sizeof(struct run *));
 	for (size_t i = 0; i < list->count; i++) {
@@ -235,6 +255,12 @@ bool runs_are_apart(const struct run_list *list, struct failure *failure)
 		run_settle(sorted[i]);
 	}
 	memory_sort(sorted, list->count, sizeof(struct run *), by_birth);
+	return sorted;
+}
+
+bool runs_are_apart(const struct run_list *list, struct failure *failure)
+{
+	struct run **sorted = settled_by_birth(list);
 	bool apart = true;
 	for (size_t i = 0; i < list->count && apart; i++) {
 		for (size_t n = i + 1; n < list->count && n - i <= NEIGHBOURS && apart; n++) {
@@ -243,4 +269,81 @@ bool runs_are_apart(const struct run_list *list, struct failure *failure)
 	}
 	free(sorted);
 	return apart;
+}
+
+static bool are_outputs_of_one_jvm(const struct run *a, const struct run *b)
+{
+	return a->continuity.family != b->continuity.family && !differ_in_source(a, b) &&
+	       (holds_safepoints_of(a, b) || holds_safepoints_of(b, a) || share_pauses(a, b));
+}
+
+static bool is_fuller(const struct run *a, const struct run *b)
+{
+	const int64_t measures[][2] = {
+		{ totals_pause_count(&a->totals), totals_pause_count(&b->totals) },
+		{ run_has(a, TRAIT_PAUSES), run_has(b, TRAIT_PAUSES) },
+		{ known(a->totals.user), known(b->totals.user) },
+		{ run_has(a, TRAIT_SAFEPOINTS), run_has(b, TRAIT_SAFEPOINTS) },
+		{ known(birth_of(a)), known(birth_of(b)) },
+	};
+	int order = 0;
+	for (size_t i = 0; i < COUNT_OF(measures) && !order; i++) {
+		order = value_compare(measures[i][0], measures[i][1]);
+	}
+	return order > 0;
+}
+
+static bool has_all_pauses_of(const struct run *fuller, const struct run *lesser)
+{
+	const struct continuity *own = &fuller->continuity;
+	const struct continuity *other = &lesser->continuity;
+	if (run_has(lesser, TRAIT_OUTPUT_LEFT_OUT)) {
+		return false;
+	}
+	if (!run_has(lesser, TRAIT_PAUSES) ||
+	    (run_has(fuller, TRAIT_JVM_START) && run_has(lesser, TRAIT_JVM_START))) {
+		return true;
+	}
+	if ((own->traits ^ other->traits) & CLOCK_TRAITS || !run_has(fuller, CLOCK_TRAITS)) {
+		return known(own->first_id) && known(other->first_id) && own->first_id <= other->first_id &&
+		       own->last_id >= other->last_id;
+	}
+	int64_t slack = has_fine_stamps(fuller) != has_fine_stamps(lesser) ? MILLISECOND : 0;
+	return value_minus(own->first_collection, other->first_collection) <= slack &&
+	       value_minus(other->last_pause, own->last_pause) <= slack;
+}
+
+static void remove_run(struct run_list *list, struct run *run)
+{
+	size_t kept = 0;
+	for (size_t i = 0; i < list->count; i++) {
+		if (list->runs[i] != run) {
+			list->runs[kept++] = list->runs[i];
+		}
+	}
+	list->count = kept;
+	run_free(run);
+}
+
+void runs_keep_fuller_outputs(struct run_list *list, output_left_out *tell, void *context)
+{
+	struct run **sorted = settled_by_birth(list);
+	size_t count = list->count;
+	size_t reach = NEIGHBOURS + OUTPUT_PAIRS_TRIED / (count + 1);
+	for (size_t i = 0; i < count; i++) {
+		for (size_t n = i + 1; n < count && n - i <= reach && sorted[i]; n++) {
+			if (!sorted[n] || !are_outputs_of_one_jvm(sorted[i], sorted[n])) {
+				continue;
+			}
+			size_t lesser = is_fuller(sorted[n], sorted[i]) ? i : n;
+			struct run *fuller = sorted[i + n - lesser];
+			if (!has_all_pauses_of(fuller, sorted[lesser])) {
+				fuller->continuity.traits |= TRAIT_OUTPUT_LEFT_OUT;
+			}
+			tell(context, fuller, sorted[lesser]);
+			remove_run(list, sorted[lesser]);
+			sorted[lesser] = NULL;
+		}
+	}
+	free(sorted);
 }
