@@ -1,0 +1,107 @@
+import java.io.ByteArrayInputStream;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.parsers.DocumentBuilderFactory;
+
+/**
+ * Serves a fixed, seeded number of requests as fast as it can, and caches some of the answers.
+ * Compiles on JDK 8 and later. System properties:
+ *
+ * <ul>
+ *   <li>program: xml, ledger or search
+ *   <li>requests: how many to serve
+ *   <li>held: how many of the latest answers wait in a queue, and so survive a collection
+ *   <li>garbage: how many KiB each request wastes
+ *   <li>finalizers: how many objects with a finalizer each request leaves
+ *   <li>threads: how many idle threads with deep stacks there are
+ * </ul>
+ */
+public final class Requests {
+    private static final Random RANDOM = new Random(1);
+    private static final Pattern WORD = Pattern.compile("\\w+");
+    private static final int CACHED = 500;
+    private static final int STACK_DEPTH = 150;
+    private static volatile Object sink;
+
+    private Requests() {}
+
+    private static final class Resource {
+        @Override
+        @SuppressWarnings({"deprecation", "removal"})
+        protected void finalize() {
+            sink = null;
+        }
+    }
+
+    private static String word() {
+        return Integer.toString(50_000 + (int) Math.abs(RANDOM.nextGaussian() * 9), 36);
+    }
+
+    private static Object xml(DocumentBuilder parser) throws Exception {
+        String lines = Stream.generate(Requests::word).limit(20)
+            .collect(Collectors.joining("</line><line>", "<order><line>", "</line></order>"));
+        return parser.parse(new ByteArrayInputStream(lines.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    private static Object ledger() {
+        return Stream.generate(Requests::word).limit(100).collect(Collectors.toMap(
+            account -> account, account -> BigDecimal.valueOf(RANDOM.nextInt(99_999), 2),
+            BigDecimal::add));
+    }
+
+    private static Object search() {
+        Map<String, Integer> counts = new TreeMap<>();
+        Matcher words = WORD.matcher(
+            Stream.generate(Requests::word).limit(80).collect(Collectors.joining(" ")));
+        while (words.find()) {
+            counts.merge(words.group(), 1, Integer::sum);
+        }
+        return counts;
+    }
+
+    private static void idle(int depth) {
+        if (depth > 0) {
+            idle(depth - 1);
+        }
+        while (true) {
+            LockSupport.park();
+        }
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        String program = System.getProperty("program");
+        int garbage = Integer.getInteger("garbage", 0);
+        int finalizers = Integer.getInteger("finalizers", 0);
+        DocumentBuilder parser = DocumentBuilderFactory.newInstance().newDocumentBuilder();
+        Object[] cache = new Object[CACHED];
+        Object[] queue = new Object[Integer.getInteger("held", 1)];
+        for (int i = Integer.getInteger("threads", 0); i > 0; i--) {
+            Thread thread = new Thread(() -> idle(STACK_DEPTH));
+            thread.setDaemon(true);
+            thread.start();
+        }
+        for (int i = Integer.getInteger("requests"); i > 0; i--) {
+            Object answer =
+                program.equals("xml") ? xml(parser) : program.equals("ledger") ? ledger() : search();
+            queue[i % queue.length] = answer;
+            if (RANDOM.nextInt(4) == 0) {
+                cache[RANDOM.nextInt(CACHED)] = answer;
+            }
+            for (int k = 0; k < garbage; k++) {
+                sink = new byte[1008];
+            }
+            for (int k = 0; k < finalizers; k++) {
+                sink = new Resource();
+            }
+        }
+    }
+}
