@@ -46,13 +46,7 @@ bool budget_parse(struct span expression, struct budget *budget, struct failure 
 		return fail(failure,
 		            "write a metric, one of < <= == != >= >, and a value, as in 'pauses.p99<50ms'");
 	}
-	char *name = text_copy(span_between(budget->text, at));
-	budget->metric = metric_find(name);
-	if (budget->metric < 0) {
-		fail(failure, "there is no metric \"%s\"; did you mean %s? (--list-metrics shows them all)",
-		     name, metric_nearest(name));
-	}
-	free(name);
+	budget->metric = metric_choose(span_between(budget->text, at), failure);
 	return budget->metric >= 0 && parse_limit(budget, limit, failure);
 }
 
@@ -103,19 +97,12 @@ static char *explain_unknown(const struct budget *budget, const struct analysed_
 {
 	const struct run *run = analysed->run;
 	int metric = budget->metric;
-	const char *flag = flag_for_details(run);
+	const char *flag = flag_for_metric(run, metric);
 	enum subject subject = metrics[metric].subject;
 	if (subject == ABOUT_LIVE_SET && analysed->figures.live_is_startup_only) {
 		return text_format("%s shows the live set at start-up only; have the test end with a full "
 		                   "collection (jcmd PID GC.run)",
 		                   run_title(run));
-	}
-	if (subjects[subject].needs_safepoints) {
-		flag = flag_for_safepoints(run);
-	} else if (subjects[subject].needs_clock && !known(run->totals.span)) {
-		flag = flag_for_uptime(run);
-	} else if (subjects[subject].needs_only_pauses && run_shows_pauses(run)) {
-		flag = NULL;
 	}
 	return text_format("%s gives %s %s%s%s", run_title(run),
 	                   isnan(analysed->figures.value[metric]) ? "no" : "only a lower bound of",

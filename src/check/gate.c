@@ -1,321 +1,338 @@
-#include "check/gate.h"
-
 #include "base/memory.h"
+#include "check/explanation.h"
+#include "check/gated.h"
 
 /* The chance of a false alarm that all the metrics share, before tolerances cut it further. */
-#define SIGNIFICANCE 0.05
+#define SIGNIFICANCE 0.02
+/* A rise this far from the tolerance to the lone one needs only this significance. */
+#define LARGE_RISE (2.0 / 3)
+#define LARGE_RISE_SIGNIFICANCE 0.05
+/* A test that would miss this many times the rise that fails a lone run has no power. */
+#define POWERLESS 2
+/* Pauses that keep this share of the cores that they used to have were not kept waiting. */
+#define SAME_CORES 0.9
 
-/* `tolerance_pct` applies with enough runs for the rank test, and `lone_pct` with one a side. */
-static const struct gated {
-	enum metric_id metric;
-	double tolerance_pct, lone_pct, floor;
-	int per_mille;     /* of a percentile */
-	int fewest_pauses; /* for that percentile to mean anything */
-} gated[] = {
-	{ METRIC_PAUSED, 8, 30, 0.05, 0, 0 },
-	{ METRIC_PAUSES_P50, 8, 35, 0.2e6, 500, 10 },
-	{ METRIC_PAUSES_P90, 15, 120, 1e6, 900, 50 },
-	{ METRIC_PAUSES_P99, 25, 200, 2e6, 990, 500 },
-	{ METRIC_PAUSES_MAX, 50, 300, 10e6, 0, 0 },
-	{ METRIC_FULL_COUNT, 25, 100, 0.5, 0, 0 },
-	{ METRIC_DEGENERATED_COUNT, 25, 100, 0.5, 0, 0 },
-	{ METRIC_STALLS_COUNT, 25, 100, 0.5, 0, 0 },
-};
-enum { GATED = COUNT_OF(gated) };
-
-void tolerances_init(struct tolerances *tolerances)
-{
-	for (size_t i = 0; i < METRIC_COUNT; i++) {
-		tolerances->relative_pct[i] = tolerances->floor[i] = NAN;
-	}
-}
-
-bool tolerances_set(struct tolerances *tolerances, const char *setting, bool is_floor,
-                    struct failure *failure)
-{
-	const char *equals = strchr(setting, '=');
-	char *name = text_copy(span_between(setting, equals ? equals : setting));
-	struct buffer names = { 0 };
-	bool used = false;
-	for (size_t i = 0; i < GATED; i++) {
-		enum metric_id metric = gated[i].metric;
-		double value = 0;
-		buffer_format(&names, " %s", metrics[metric].name);
-		if ((!equals || metric_find(name) == (int)metric) &&
-		    unit_parse(is_floor ? metrics[metric].unit : UNIT_PCT, equals ? equals + 1 : setting,
-		               &value)) {
-			(is_floor ? tolerances->floor : tolerances->relative_pct)[metric] = value;
-			used = true;
-		}
-	}
-	if (!used) {
-		fail(failure, "\"%s\": write a value such as %s, or METRIC=VALUE for one of:%s", setting,
-		     is_floor ? "2ms" : "10%", names.text);
-	}
-	free(names.text);
-	free(name);
-	return used;
-}
-
-struct sample sample_of(const struct summary *summary, int metric)
-{
-	struct sample sample = { memory_zeroed(summary->count, sizeof(double)), 0 };
-	for (size_t i = 0; i < summary->count; i++) {
-		sample.values[sample.count] = summary->runs[i].figures.value[metric];
-		sample.count += !isnan(sample.values[sample.count]);
-	}
-	return sample;
-}
-
-double median_of(const struct summary *summary, int metric)
-{
-	struct sample sample = sample_of(summary, metric);
-	double median = sample_median(sample);
-	free(sample.values);
-	return median;
-}
-
-static double running_time(const struct figures *figures)
-{
-	return figures->value[METRIC_DURATION] * figures->value[METRIC_THROUGHPUT] / 100;
-}
-
-/* What the two sides are measured on, so that neither gains from being longer or busier. */
-struct footing {
-	double running_ns;      /* the baseline's typical run; NaN without clocks */
-	double pauses_per_unit; /* the lower of the two sides' rates; the unit is a typical run */
-};
-
-static double length_in_units(const struct footing *footing, const struct figures *figures)
-{
-	double length = running_time(figures) / footing->running_ns;
-	return length > 0 ? length : 1;
-}
-
-static double median_over_runs(const struct summary *side, const struct footing *footing)
-{
-	struct sample sample = { memory_zeroed(side->count, sizeof(double)), 0 };
-	for (const struct analysed_run *run = side->runs; run != END_OF(side->runs, side->count);
-	     run++) {
-		double value = footing ? run->figures.value[METRIC_PAUSES_COUNT] /
-		                             length_in_units(footing, &run->figures)
-		                       : running_time(&run->figures);
-		sample.values[sample.count] = value;
-		sample.count += !isnan(value);
-	}
-	double median = sample_median(sample);
-	free(sample.values);
-	return median;
-}
-
-/* Extra short pauses would pull a percentile down. So a run with many more pauses than the
- * quieter side has its percentile taken among only its longest ones. */
-static double percentile_of_longest(const struct analysed_run *run, const struct footing *footing,
-                                    int per_mille)
-{
-	const double usual_variation = 1.25;
-	struct histogram all = totals_all_pauses(&run->run->totals);
-	struct ranking ranking = histogram_rank(&all);
-	double most =
-	    ceil(footing->pauses_per_unit * length_in_units(footing, &run->figures) * usual_variation);
-	int64_t counted = most >= 1 && most < (double)all.count ? (int64_t)most : all.count;
-	double value =
-	    real_of(ranking_at(&ranking, all.count - counted + nearest_rank(counted, per_mille)));
-	free(ranking.buckets);
-	histogram_free(&all);
-	return value;
-}
-
-static struct sample measure(const struct summary *side, const struct gated *gate,
-                             const struct footing *footing)
-{
-	struct sample sample = { memory_zeroed(side->count, sizeof(double)), 0 };
-	for (const struct analysed_run *run = side->runs; run != END_OF(side->runs, side->count);
-	     run++) {
-		double value = run->figures.value[gate->metric];
-		double length = length_in_units(footing, &run->figures);
-		if (gate->per_mille) {
-			value = percentile_of_longest(run, footing, gate->per_mille);
-		} else if (metrics[gate->metric].unit == UNIT_COUNT && fabs(log(length)) > log(1.25)) {
-			value /= length;
-		} else if (gate->metric == METRIC_STALLS_COUNT && isnan(value) &&
-		           run->run->settings.collector) {
-			value = 0; /* only ZGC stalls */
-		}
-		sample.values[sample.count] = value;
-		sample.count += !isnan(value);
-	}
-	return sample;
-}
-
+/* One metric. The samples are signed, so that more is worse. */
 struct trial {
+	const struct sides *sides;
 	const struct gated *gate;
 	struct sample baseline, candidate;
-	struct rank_test test;
-	double most_p;    /* for a rise to count */
-	double threshold; /* that the candidate's median has to exceed */
+	double reference, worst; /* the baseline's median and greatest */
+	double most_p;
+	double widened_pct; /* the tolerance for this few runs */
+	bool is_time;       /* a slower machine makes it worse */
+	bool is_backed;     /* the collector's work rose in a way that makes it worse */
 };
 
-static bool is_regression(const struct trial *trial, struct sample candidate)
+static double rise_allowed(const struct trial *trial, double percent)
 {
-	return sample_median(candidate) > trial->threshold &&
-	       rank_test_p(&trial->test, trial->baseline, candidate) <= trial->most_p;
+	return fmax(fabs(trial->reference) * percent / 100, trial->gate->floor);
 }
 
-/* Slides the candidate's runs, with their spread as it is, to where they would just fail. */
+/* Past this, a run is so far from every run of the baseline that it is no luck. */
+static double far_out(const struct trial *trial)
+{
+	return trial->worst + rise_allowed(trial, trial->gate->lone_pct);
+}
+
+/* `slowdown` is the factor that is put down to the machine. */
+static bool is_worse(const struct trial *trial, struct sample candidate, double slowdown)
+{
+	double median = sample_median(candidate);
+	median = median > 0 ? median / slowdown : median * slowdown;
+	double rise = median - trial->reference;
+	if (trial->is_backed) {
+		return rise > rise_allowed(trial, trial->gate->tolerance_pct);
+	}
+	double large_pct = trial->gate->tolerance_pct +
+	                   LARGE_RISE * (trial->gate->lone_pct - trial->gate->tolerance_pct);
+	return median > far_out(trial) ||
+	       (rise > rise_allowed(trial, large_pct) &&
+	        rank_test_p(trial->baseline, candidate) <= LARGE_RISE_SIGNIFICANCE) ||
+	       (rise > rise_allowed(trial, trial->widened_pct) &&
+	        rank_test_reaches(trial->baseline, candidate, trial->most_p));
+}
+
+/* Slides the candidate's runs, with their spread as it is, to where they would just be worse. */
 static double smallest_caught(const struct trial *trial)
 {
 	enum { HALVINGS = 30 };
-	double reference = sample_median(trial->baseline);
 	double median = sample_median(trial->candidate);
 	struct sample moved = { memory_zeroed(trial->candidate.count, sizeof(double)),
 		                    trial->candidate.count };
 	double low = 0;
-	double high = trial->threshold - reference;
-	for (size_t i = 0; i < trial->baseline.count; i++) {
-		high = fmax(high, trial->baseline.values[i] - reference);
-	}
-	high = 2 * (high + median);
+	double high = far_out(trial) - trial->reference;
 	for (int step = 0; step < HALVINGS; step++) {
 		double middle = (low + high) / 2;
 		for (size_t i = 0; i < moved.count; i++) {
-			moved.values[i] = trial->candidate.values[i] - median + reference + middle;
+			moved.values[i] = trial->candidate.values[i] - median + trial->reference + middle;
 		}
-		*(is_regression(trial, moved) ? &high : &low) = middle;
+		*(is_worse(trial, moved, 1) ? &high : &low) = middle;
 	}
 	free(moved.values);
-	return high;
+	return metrics[trial->gate->metric].unit == UNIT_COUNT ? floor(high + 1e-6) + 1 : high;
 }
 
-/* Too few runs cannot reach significance. Then every candidate run has to be worse than every
- * baseline run, and by more, the likelier it is that they fell in that order by chance. */
-static void set_bar(struct trial *trial, const struct tolerances *tolerances, double most_p)
+static bool depends_on_frequency(int metric)
+{
+	return metrics[metric].unit == UNIT_PCT || metric_adds_up(metric);
+}
+
+/* True if it speaks of all the pauses, and not of the few worst. */
+static bool is_typical(int metric)
+{
+	return metric == METRIC_PAUSED || metric == METRIC_PAUSES_P50 || metric == METRIC_PAUSES_COUNT;
+}
+
+static bool is_count_of_stops(int metric)
+{
+	return metrics[metric].statistic == STATISTIC_COUNT;
+}
+
+/* True if most of the candidate's runs spent their longest pause off the processor. */
+static bool longest_pauses_waited(const struct summary *candidate)
+{
+	size_t waited = 0;
+	for (size_t i = 0; i < candidate->count; i++) {
+		const struct worst *worst = &candidate->runs[i].run->totals.worst[W_PAUSES];
+		waited += worst->count && worst->snapshots->reason == REASON_WAITING;
+	}
+	return 2 * waited > candidate->count;
+}
+
+/* How much worse the machine alone may have made the metric. Pauses suffer more than the
+ * application does, since every GC thread waits for the one that lost its processor. */
+static double machine_allowance(const struct trial *trial)
+{
+	const struct sides *sides = trial->sides;
+	int metric = (int)trial->gate->metric;
+	bool is_slower = sides_machine_was_slower(sides);
+	if (trial->is_backed || (!trial->is_time && !is_count_of_stops(metric))) {
+		return 1;
+	}
+	if (metric == METRIC_PAUSES_MAX && longest_pauses_waited(sides->of[1])) {
+		return INFINITY;
+	}
+	if (is_count_of_stops(metric)) {
+		/* A concurrent cycle that is short of CPU time ends in a stall or a full collection. */
+		return is_slower && !reason_is_trigger(explain_reason(sides)) ? INFINITY : 1;
+	}
+	if (sides->cpu_says == CPU_SAYS_WAITING) {
+		return INFINITY;
+	}
+	double slowness = fmax(1, sides->slowness);
+	bool had_its_cores =
+	    sides->cpu_says == CPU_SAYS_WORKING &&
+	    sides->cpu_per_pause > SAME_CORES * sides_ratio(sides, measure_metric, METRIC_PAUSES_MEAN);
+	if (!is_slower || had_its_cores) {
+		return slowness;
+	}
+	/* One pause can lose several time slices in a row. */
+	return pow(slowness, metrics[metric].statistic == STATISTIC_MAX ? 4 : 3);
+}
+
+static char *describe_rise(const struct check *check, const struct sides *sides)
+{
+	const struct metric *metric = &metrics[check->metric];
+	const char *what = metric->subject == ABOUT_REASONS ? "time for this reason" : metric->help;
+	what = check->metric == METRIC_PAUSES_P50   ? "typical pause"
+	       : check->metric == METRIC_PAUSES_MAX ? "longest pause"
+	                                            : what;
+	what += strncmp(what, "the ", 4) == 0 ? 4 : 0;
+	char *effect = check->metric == METRIC_PAUSED ? explain_effect(sides) : NULL;
+	if (effect) {
+		return effect;
+	}
+	if (metric->unit != UNIT_MS || !(check->reference > 0)) {
+		return text_format("the %s went from %s to %s", what,
+		                   unit_format(metric->unit, check->reference).text,
+		                   unit_format(metric->unit, check->value).text);
+	}
+	char *ratio = explain_ratio(check->value / check->reference, "longer", "long");
+	char *text = text_format("the %s is %s", what, ratio);
+	free(ratio);
+	return text;
+}
+
+static void blame_code(struct check *check, const struct sides *sides)
+{
+	char *rise = describe_rise(check, sides);
+	bool is_about_stops = subjects[metrics[check->metric].subject].has_offenders;
+	bool has_work = sides_most_work(sides, true) != WORK_COUNT;
+	char *cause = is_about_stops || has_work
+	                  ? explain_cause(sides, !is_about_stops || depends_on_frequency(check->metric))
+	                  : NULL;
+	check->verdict = VERDICT_FAIL;
+	check->detail = text_format("%s%s.", rise, cause ? cause : "");
+	if (!is_typical(check->metric)) {
+		check_name_offenders(check, sides->of[1]->total.run, check->reference);
+	}
+	free(cause);
+	free(rise);
+}
+
+static void blame_machine(struct check *check, const struct sides *sides)
+{
+	char *rise = describe_rise(check, sides);
+	char *machine = sides_machine_was_slower(sides)
+	                    ? explain_machine(sides)
+	                    : text_format("the JVM spent it waiting for a processor or a disk");
+	check->verdict = VERDICT_UNKNOWN;
+	check->detail = text_format("%s, but the collector had no more to do, and the machine seems to "
+	                            "have been slower: %s. Record both sides again, in turns.",
+	                            rise, machine);
+	free(machine);
+	free(rise);
+}
+
+/* The metric did not fail. Says so if that is no proof that it held. */
+static void voice_doubts(struct check *check, const struct trial *trial)
+{
+	size_t strays = 0;
+	for (size_t i = 0; i < trial->candidate.count; i++) {
+		strays += trial->candidate.values[i] > far_out(trial);
+	}
+	double rise = sample_median(trial->candidate) - trial->reference;
+	if (strays) {
+		check->verdict =
+		    strays > 1 && strays * 3 > trial->candidate.count ? VERDICT_UNKNOWN : VERDICT_SKIPPED;
+		check->detail = text_format("far worse in %zu of %zu runs, which is too few to blame the "
+		                            "code; more runs would tell.",
+		                            strays, trial->candidate.count);
+		check_name_offenders(check, trial->sides->of[1]->total.run, check->reference);
+	} else if (rise > rise_allowed(trial, trial->gate->tolerance_pct) ||
+	           (metrics[check->metric].unit != UNIT_COUNT &&
+	            check->smallest_caught > POWERLESS * rise_allowed(trial, trial->gate->lone_pct))) {
+		check->verdict = VERDICT_SKIPPED;
+	}
+}
+
+/* The share of time in pauses also rises when the application gets through its work sooner. */
+static bool only_ran_faster(const struct trial *trial)
+{
+	const struct sides *sides = trial->sides;
+	double most = 1 + trial->gate->tolerance_pct / 100;
+	double total = sides_ratio(sides, measure_metric, METRIC_PAUSES_TOTAL);
+	return trial->gate->metric == METRIC_PAUSED && total <= most &&
+	       total <= most * sides_ratio(sides, measure_metric, METRIC_ALLOCATED) &&
+	       sides->slowness * most < 1;
+}
+
+static void decide(struct check *check, struct trial *trial)
 {
 	const struct gated *gate = trial->gate;
-	double least_p = rank_test_least_p(&trial->test);
-	double tolerance = tolerances->relative_pct[gate->metric];
-	double floor =
-	    isnan(tolerances->floor[gate->metric]) ? gate->floor : tolerances->floor[gate->metric];
-	if (isnan(tolerance)) {
-		double widening = least_p > most_p ? sqrt(2 * least_p) : 0;
-		tolerance = gate->tolerance_pct + widening * (gate->lone_pct - gate->tolerance_pct);
-	}
-	double reference = sample_median(trial->baseline);
-	trial->most_p = fmax(most_p, least_p);
-	trial->threshold = reference + fmax(reference * tolerance / 100, floor);
-}
-
-static bool is_all_zero(struct sample sample)
-{
-	for (size_t i = 0; i < sample.count; i++) {
-		if (sample.values[i] != 0) {
-			return false;
-		}
-	}
-	return true;
-}
-
-static void decide(struct check *check, struct trial *trial, const struct summary *candidate)
-{
-	check->verdict = is_regression(trial, trial->candidate) ? VERDICT_FAIL : VERDICT_PASS;
-	check->p_value = rank_test_p(&trial->test, trial->baseline, trial->candidate);
+	enum unit unit = metrics[gate->metric].unit;
+	double least_p = rank_test_least_p(trial->baseline.count, trial->candidate.count);
+	/* Too few runs cannot reach significance. Then every candidate run has to be worse than every
+	 * baseline run, and by more, the likelier it is that they fell in that order by chance. */
+	double widening = least_p > trial->most_p && !gate->is_chosen ? sqrt(2 * least_p) : 0;
+	trial->widened_pct = gate->tolerance_pct + widening * (gate->lone_pct - gate->tolerance_pct);
+	trial->is_time = unit == UNIT_MS || unit == UNIT_S || unit == UNIT_PCT;
+	/* The work speaks for sums and typical pauses. The longest few are too much a matter of luck.
+	 */
+	trial->is_backed =
+	    is_typical(check->metric) &&
+	    sides_most_work(trial->sides, depends_on_frequency(check->metric)) != WORK_COUNT;
+	check->p_value = rank_test_p(trial->baseline, trial->candidate);
 	check->smallest_caught = smallest_caught(trial);
-	if (metrics[check->metric].unit == UNIT_COUNT) {
-		check->smallest_caught = floor(check->smallest_caught + 1e-6) + 1;
-	}
-	if (check->verdict == VERDICT_FAIL) {
-		check_name_offenders(check, candidate->total.run, check->reference);
+	if (only_ran_faster(trial)) {
+		check->detail = text_format("higher only because the application ran faster.");
+	} else if (!is_worse(trial, trial->candidate, 1)) {
+		voice_doubts(check, trial);
+	} else if (is_worse(trial, trial->candidate, machine_allowance(trial))) {
+		blame_code(check, trial->sides);
+	} else if (isinf(machine_allowance(trial)) || sides_machine_was_slower(trial->sides)) {
+		blame_machine(check, trial->sides);
+	} else {
+		check->verdict = VERDICT_SKIPPED;
 	}
 }
 
 /* Leaves the verdict as a pass if the metric is to be tested. */
-static void screen(struct check *check, const struct trial *trial,
-                   const struct summary *const sides[2])
+static void screen(struct check *check, const struct trial *trial)
 {
-	double fewest =
-	    fmin(median_of(sides[0], METRIC_PAUSES_COUNT), median_of(sides[1], METRIC_PAUSES_COUNT));
-	const struct summary *lacking = trial->baseline.count < sides[0]->count ? sides[0] : sides[1];
+	const struct sides *sides = trial->sides;
+	double fewest = fmin(sides_median(sides, 0, measure_metric, METRIC_PAUSES_COUNT),
+	                     sides_median(sides, 1, measure_metric, METRIC_PAUSES_COUNT));
+	bool baseline_lacks = trial->baseline.count < sides->of[0]->count;
+	const struct run *lacking = sides->of[!baseline_lacks]->total.run;
 	if (fewest < (double)trial->gate->fewest_pauses) {
 		check->verdict = VERDICT_SKIPPED;
 		check->detail = text_format("needs %d pauses a run", trial->gate->fewest_pauses);
-	} else if (trial->baseline.count < sides[0]->count ||
-	           trial->candidate.count < sides[1]->count) {
-		bool needs_clock = check->metric == METRIC_PAUSED && run_shows_pauses(lacking->total.run) &&
-		                   !run_has(lacking->total.run, TRAIT_PAUSES_HIDDEN);
-		const char *flag = needs_clock ? flag_for_uptime(lacking->total.run)
-		                               : flag_for_details(lacking->total.run);
+	} else if (baseline_lacks || trial->candidate.count < sides->of[1]->count) {
+		const char *flag = flag_for_metric(lacking, check->metric);
+		bool is_live_set = metrics[check->metric].subject == ABOUT_LIVE_SET;
+		flag = is_live_set ? "ending the test with a full collection (jcmd PID GC.run)" : flag;
 		check->verdict = VERDICT_UNKNOWN;
-		check->detail = text_format("a %s run lacks this figure%s%s",
-		                            lacking == sides[0] ? "baseline" : "candidate",
-		                            flag ? "; try " : "", flag ? flag : "");
+		check->detail =
+		    text_format("a %s run lacks this figure%s%s", baseline_lacks ? "baseline" : "candidate",
+		                flag ? "; try " : "", flag ? flag : "");
 	}
 }
 
-static bool applies(const struct gated *gate, const struct summary *const sides[2])
+/* False if the metric is the same in every run, and so could not raise a false alarm. */
+static bool prepare(struct check *check, struct trial *trial)
 {
-	bool any = gate->metric != METRIC_STALLS_COUNT && gate->metric != METRIC_DEGENERATED_COUNT;
-	for (int side = 0; side < 2; side++) {
-		const struct collector_info *collector = sides[side]->total.figures.collector;
-		any |= gate->metric == METRIC_STALLS_COUNT ? collector->has_stalls : collector->degenerates;
+	double sign = gated_sign(check->metric);
+	bool varies = false;
+	trial->baseline = sides_sample(trial->sides, 0, gated_measure, check->metric);
+	trial->candidate = sides_sample(trial->sides, 1, gated_measure, check->metric);
+	check->reference = sample_median(trial->baseline);
+	check->value = sample_median(trial->candidate);
+	check->change_pct = check->reference > 0 ? 100 * (check->value / check->reference - 1) : NAN;
+	trial->worst = trial->reference = sign * check->reference;
+	for (size_t i = 0; i < trial->baseline.count; i++) {
+		varies |= (trial->baseline.values[i] *= sign) != trial->reference;
+		trial->worst = fmax(trial->worst, trial->baseline.values[i]);
 	}
-	return any;
+	for (size_t i = 0; i < trial->candidate.count; i++) {
+		varies |= (trial->candidate.values[i] *= sign) != trial->reference;
+	}
+	screen(check, trial);
+	return varies && check->verdict == VERDICT_PASS;
 }
 
-static char *describe_method(const struct summary *const sides[2], double most_p, size_t tested)
+static char *describe_method(const struct sides *sides, double most_p)
 {
-	struct rank_test test = rank_test_for(sides[0]->count, sides[1]->count);
-	bool enough = rank_test_least_p(&test) <= most_p;
-	free(test.at_most);
-	char *method = enough
-	                   ? text_format("rank test on %zu metrics, each at p <= %.2g", tested, most_p)
-	                   : text_format("too few for a rank test, so tolerances are wider");
-	char *text = text_format("Medians of %zu baseline and %zu candidate runs; %s.", sides[0]->count,
-	                         sides[1]->count, method);
-	free(method);
-	return text;
+	size_t baseline = sides->of[0]->count;
+	size_t candidate = sides->of[1]->count;
+	return text_format("Medians of %zu baseline and %zu candidate runs%s.", baseline, candidate,
+	                   rank_test_least_p(baseline, candidate) <= most_p
+	                       ? ""
+	                       : "; with five a side, smaller changes would show");
 }
 
-void verdicts_check_baseline(struct verdicts *verdicts, const struct summary *baseline,
-                             const struct summary *candidate, const struct tolerances *tolerances)
+void verdicts_check_baseline(struct verdicts *verdicts, const struct sides *sides,
+                             const struct tolerances *tolerances)
 {
-	const struct summary *const sides[2] = { baseline, candidate };
-	struct footing footing = { .running_ns = median_over_runs(baseline, NULL) };
-	footing.pauses_per_unit =
-	    fmin(median_over_runs(baseline, &footing), median_over_runs(candidate, &footing));
-	struct trial trials[GATED];
-	size_t count = 0;
-	size_t tested = 0;
+	struct gated gates[METRIC_COUNT];
+	struct trial trials[METRIC_COUNT];
+	size_t count = gated_list(gates, sides, tolerances);
 	size_t first = verdicts->count;
-	for (const struct gated *gate = gated; gate < gated + GATED; gate++) {
-		if (!applies(gate, sides)) {
-			continue;
-		}
-		struct trial *trial = &trials[count++];
-		*trial = (struct trial){ gate, measure(baseline, gate, &footing),
-			                     measure(candidate, gate, &footing) };
-		struct check *check =
-		    verdicts_add(verdicts, CHECK_BASELINE, text_copy(span_of(metrics[gate->metric].name)),
-		                 (int)gate->metric);
-		check->reference = sample_median(trial->baseline);
-		check->value = sample_median(trial->candidate);
-		check->change_pct =
-		    check->reference > 0 ? 100 * (check->value / check->reference - 1) : NAN;
-		screen(check, trial, sides);
-		/* A metric that is zero in every run could not raise a false alarm. */
-		tested += check->verdict == VERDICT_PASS &&
-		          !(is_all_zero(trial->baseline) && is_all_zero(trial->candidate));
-	}
-	double most_p = SIGNIFICANCE / (double)(tested ? tested : 1);
+	size_t tested = 0;
 	for (size_t i = 0; i < count; i++) {
-		struct trial *trial = &trials[i];
-		if (verdicts->checks[first + i].verdict == VERDICT_PASS) {
-			trial->test = rank_test_for(trial->baseline.count, trial->candidate.count);
-			set_bar(trial, tolerances, most_p);
-			decide(&verdicts->checks[first + i], trial, candidate);
-		}
-		free(trial->test.at_most);
-		free(trial->baseline.values);
-		free(trial->candidate.values);
+		int metric = (int)gates[i].metric;
+		char *name = text_copy(span_of(metrics[metric].name));
+		trials[i] = (struct trial){ sides, &gates[i] };
+		tested += prepare(verdicts_add(verdicts, CHECK_BASELINE, name, metric), &trials[i]);
 	}
-	verdicts->method = describe_method(sides, most_p, tested);
+	double most_p = SIGNIFICANCE / fmax(1, (double)tested);
+	for (size_t i = 0; i < count; i++) {
+		struct check *check = &verdicts->checks[first + i];
+		trials[i].most_p = most_p;
+		if (check->verdict == VERDICT_PASS) {
+			decide(check, &trials[i]);
+		}
+		/* Without its main figure, the gate has not done its job. */
+		if (check->metric == METRIC_PAUSED && check->verdict == VERDICT_SKIPPED && !check->detail &&
+		    check->change_pct > POWERLESS * gates[i].lone_pct) {
+			check->verdict = VERDICT_UNKNOWN;
+			check->detail = text_format("far higher, but the runs differ too much among themselves "
+			                            "to blame the code; more runs would tell.");
+		}
+		free(trials[i].baseline.values);
+		free(trials[i].candidate.values);
+	}
+	free(verdicts->method);
+	verdicts->method = describe_method(sides, most_p);
 }

@@ -1,6 +1,7 @@
-/* The Mann-Whitney test, and the estimate of a shift that goes with it. */
+/* The Mann-Whitney test, and the estimate of a ratio that goes with it. */
 #ifndef RANK_TEST_H
 #define RANK_TEST_H
+#include <stdbool.h>
 #include <stddef.h>
 
 struct sample {
@@ -8,26 +9,21 @@ struct sample {
 	size_t count;
 };
 
-/* How likely each outcome is when two samples of these sizes come from one source. */
-struct rank_test {
-	size_t pairs;
-	double *at_most; /* [u]: the chance of u or fewer pairs out of order; the caller frees it */
-	double spread;   /* for large samples, which use the normal curve instead */
-};
-
-struct rank_test rank_test_for(size_t first_count, size_t second_count);
-/* The chance that `second` would lie this far above `first` by luck. A tie counts half. */
-double rank_test_p(const struct rank_test *test, struct sample first, struct sample second);
-/* The least that rank_test_p can return. */
-double rank_test_least_p(const struct rank_test *test);
+/* The chance that `second` would lie this far above `first` by luck, given the ties among them. */
+double rank_test_p(struct sample first, struct sample second);
+/* The least that rank_test_p can return for samples of these sizes. */
+double rank_test_least_p(size_t first_count, size_t second_count);
+/* True if that chance is at most `most_p` or, where the samples are too small for that, if every
+ * value of `second` is above every value of `first`. */
+bool rank_test_reaches(struct sample first, struct sample second, double most_p);
 
 /* NaN if it is empty. */
 double sample_median(struct sample sample);
 
-/* Bounds on how much greater `second` is, and their confidence: 95% if there are enough values.
- * With one value a side the bounds are NaN. */
-struct shift {
+/* Bounds on the ratio of `second` to `first`, and their confidence: 95% if there are enough values.
+ * No value may be negative. The bounds are NaN with one value a side, or if there is no upper. */
+struct ratio_bounds {
 	double low, high, confidence;
 };
-struct shift sample_shift(struct sample first, struct sample second);
+struct ratio_bounds sample_ratio(struct sample first, struct sample second);
 #endif

@@ -20,6 +20,26 @@ struct check *verdicts_add(struct verdicts *verdicts, enum check_type type, char
 	return &verdicts->checks[verdicts->count - 1];
 }
 
+void verdicts_add_doubt(struct verdicts *verdicts, enum check_type type, char *name, char *detail)
+{
+	struct check *check = verdicts_add(verdicts, type, name, -1);
+	check->verdict = VERDICT_UNKNOWN;
+	check->detail = detail;
+}
+
+const char *flag_for_metric(const struct run *run, int metric)
+{
+	const struct subject_info *subject = &subjects[metrics[metric].subject];
+	if (subject->needs_safepoints) {
+		return flag_for_safepoints(run);
+	}
+	if (subject->needs_clock && !known(run->totals.span)) {
+		return flag_for_uptime(run);
+	}
+	bool shows_pauses = run_shows_pauses(run) && !run_has(run, TRAIT_PAUSES_HIDDEN);
+	return subject->needs_only_pauses && shows_pauses ? NULL : flag_for_details(run);
+}
+
 static bool describe_doubt(const struct run *run, struct buffer *text)
 {
 	if (!run_is_complete(run)) {
@@ -46,10 +66,7 @@ void verdicts_check_input(struct verdicts *verdicts, const struct summary *summa
 		              (long long)summary->counts->unread[0].line);
 	}
 	if (text.length) {
-		struct check *check =
-		    verdicts_add(verdicts, CHECK_INPUT, text_format("%s is whole", side), -1);
-		check->verdict = VERDICT_UNKNOWN;
-		check->detail = text.text;
+		verdicts_add_doubt(verdicts, CHECK_INPUT, text_format("%s is whole", side), text.text);
 	}
 }
 
@@ -57,7 +74,17 @@ void verdicts_check_findings(struct verdicts *verdicts, const struct summary *su
                              enum severity least)
 {
 	const struct findings *findings = &summary->total.findings;
-	if (findings_severity(findings) < least) {
+	const struct run *hiding = NULL;
+	for (size_t i = 0; i < summary->count && !hiding; i++) {
+		hiding = run_shows_pauses(summary->runs[i].run) ? NULL : summary->runs[i].run;
+	}
+	if (findings_severity(findings) < least && hiding) {
+		const char *flag = flag_for_details(hiding);
+		verdicts_add_doubt(verdicts, CHECK_FINDINGS,
+		                   text_format("no %s finding", severity_names[least]),
+		                   text_format("%s does not record its pauses%s%s", run_title(hiding),
+		                               flag ? "; try " : "", flag ? flag : ""));
+	} else if (findings_severity(findings) < least) {
 		verdicts_add(verdicts, CHECK_FINDINGS, text_format("no %s finding", severity_names[least]),
 		             -1);
 	}

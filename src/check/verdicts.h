@@ -4,7 +4,8 @@
 #include "base/failure.h"
 #include "diagnose/summary.h"
 
-/* Of several, the last in this list decides. */
+/* Of several, the last in this list decides. A baseline's metric is also skipped where its runs are
+ * too noisy to pass or fail it. */
 enum verdict { VERDICT_SKIPPED, VERDICT_PASS, VERDICT_UNKNOWN, VERDICT_FAIL, VERDICT_COUNT };
 extern const char *const verdict_names[VERDICT_COUNT];
 
@@ -40,6 +41,10 @@ struct verdicts {
 
 /* The pointer holds until the next check is added. Takes over `name`. */
 struct check *verdicts_add(struct verdicts *verdicts, enum check_type type, char *name, int metric);
+/* Adds an unknown verdict. Takes over `name` and `detail`. */
+void verdicts_add_doubt(struct verdicts *verdicts, enum check_type type, char *name, char *detail);
+/* The JVM flag with which the log would give the metric; NULL if none would help. */
+const char *flag_for_metric(const struct run *run, int metric);
 /* Adds an unknown verdict if some run has no collection, has lost pauses, or ends inside one. */
 void verdicts_check_input(struct verdicts *verdicts, const struct summary *summary,
                           const char *side);

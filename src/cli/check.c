@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "check/roles.h"
 #include "cli/commands.h"
 #include "report/render.h"
 
@@ -101,8 +102,90 @@ static void write_verdicts(const struct invocation *invocation, const struct ver
 	}
 }
 
+static bool has_collected(const struct jvm_role *role)
+{
+	return role && run_has_collected(role->summary->total.run);
+}
+
+/* A helper JVM that is over before its first collection, or before --skip is, hides nothing. */
+static void check_input(struct verdicts *verdicts, const struct input_set *set,
+                        const struct roles *roles, const char *side)
+{
+	bool has_helpers = roles->count > 1 && run_has_collected(set->summary.total.run);
+	size_t before = verdicts->count;
+	for (size_t i = 0; i < roles->count && verdicts->count == before; i++) {
+		if (!has_helpers || has_collected(&roles->items[i]) ||
+		    has_collected(roles->items[i].partner)) {
+			verdicts_check_input(verdicts, roles->items[i].summary, side);
+		}
+	}
+	for (size_t i = 0; i < set->loaded.skipped_whole_count; i++) {
+		const char *title = set->loaded.skipped_whole[i];
+		struct span role = role_of_file(title);
+		if (!role.length || role_named(roles, role)) {
+			verdicts_add_doubt(verdicts, CHECK_INPUT, text_format("%s has all its runs", side),
+			                   text_format("%s ended before --skip did", title));
+			break;
+		}
+	}
+}
+
+static void put_role_ahead(char **text, struct span role)
+{
+	char *plain = *text;
+	char *name = text_printable(role);
+	*text = text_format("%s: %s", name, plain);
+	free(name);
+	free(plain);
+}
+
+static void check_role(struct verdicts *verdicts, const struct jvm_role *role,
+                       bool is_one_of_several, const struct tolerances *tolerances)
+{
+	size_t checks = verdicts->count;
+	size_t warnings = verdicts->warning_count;
+	if (role->partner) {
+		struct sides sides = sides_contrast(role->partner->summary, role->summary, false);
+		verdicts_check_baseline(verdicts, &sides, tolerances);
+		verdicts_note_differences(verdicts, &sides);
+	} else {
+		verdicts_add_doubt(verdicts, CHECK_INPUT, text_format("on both sides"),
+		                   text_format("the other side has no such JVM to compare it with"));
+	}
+	for (; is_one_of_several && role->name.length && checks < verdicts->count; checks++) {
+		put_role_ahead(&verdicts->checks[checks].name, role->name);
+	}
+	for (; is_one_of_several && role->name.length && warnings < verdicts->warning_count;
+	     warnings++) {
+		put_role_ahead(&verdicts->warnings[warnings], role->name);
+	}
+}
+
+static void check_baseline(struct verdicts *verdicts, const struct input_set *baseline,
+                           struct roles *roles, const struct tolerances *tolerances)
+{
+	struct roles before = roles_of(&baseline->summary, &baseline->loaded.runs);
+	bool several = before.count > 1 || roles->count > 1;
+	roles_pair(&before, roles);
+	for (const struct jvm_role *role = roles->items; role < roles->items + roles->count; role++) {
+		if (!several || has_collected(role) || has_collected(role->partner)) {
+			check_role(verdicts, role, several, tolerances);
+		}
+	}
+	for (const struct jvm_role *role = before.items; role < before.items + before.count; role++) {
+		if (!role->partner && has_collected(role)) {
+			check_role(verdicts, role, true, tolerances);
+		}
+	}
+	check_input(verdicts, baseline, &before, "the baseline");
+	for (size_t i = 0; i < roles->count; i++) {
+		roles->items[i].partner = NULL;
+	}
+	roles_free(&before);
+}
+
 static enum status judge(const struct invocation *invocation, const struct budgets *budgets,
-                         const struct summary *baseline, const struct summary *candidate)
+                         const struct input_set *baseline, const struct input_set *set)
 {
 	static const enum status statuses[VERDICT_COUNT] = {
 		[VERDICT_SKIPPED] = STATUS_CANNOT_TELL,
@@ -112,10 +195,10 @@ static enum status judge(const struct invocation *invocation, const struct budge
 	};
 	const struct options *options = invocation->options;
 	struct verdicts verdicts = { 0 };
+	const struct summary *candidate = &set->summary;
+	struct roles roles = roles_of(candidate, &set->loaded.runs);
 	if (baseline) {
-		verdicts_check_baseline(&verdicts, baseline, candidate, &options->tolerances);
-		verdicts_note_differences(&verdicts, baseline, candidate);
-		verdicts_check_input(&verdicts, baseline, "the baseline");
+		check_baseline(&verdicts, baseline, &roles, &options->tolerances);
 	}
 	for (size_t i = 0; i < budgets->count; i++) {
 		verdicts_check_budget(&verdicts, candidate, &budgets->items[i]);
@@ -123,10 +206,11 @@ static enum status judge(const struct invocation *invocation, const struct budge
 	if (options->fail_on) {
 		verdicts_check_findings(&verdicts, candidate, options->fail_on);
 	}
-	verdicts_check_input(&verdicts, candidate, baseline ? "the candidate" : "the log");
+	check_input(&verdicts, set, &roles, baseline ? "the candidate" : "the log");
 	write_verdicts(invocation, &verdicts, candidate);
 	enum status status = statuses[verdicts_overall(&verdicts)];
 	verdicts_free(&verdicts);
+	roles_free(&roles);
 	return status;
 }
 
@@ -149,8 +233,8 @@ enum status command_check(const struct invocation *invocation)
 		        input_set_summarise(&baseline) && input_sets_agree(&baseline, &candidate);
 	}
 	if (ready) {
-		status = judge(invocation, &budgets, options->baselines.count ? &baseline.summary : NULL,
-		               &candidate.summary);
+		status =
+		    judge(invocation, &budgets, options->baselines.count ? &baseline : NULL, &candidate);
 	}
 	input_set_close(&baseline);
 	input_set_close(&candidate);

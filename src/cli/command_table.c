@@ -59,6 +59,8 @@ const struct command commands[COMMAND_COUNT] = {
 	                    command_check, FORMATS(check_formats), .takes_reports = true },
 	[COMMAND_COMPARE] = { "compare", "INPUT INPUT...", "several inputs side by side",
 	                      command_compare, FORMATS(compare_formats), .takes_reports = true },
+	[COMMAND_RECORD] = { "record", "NAME=COMMAND...",
+	                     "run commands in turns, and keep their GC logs", command_record },
 	[COMMAND_SIZE] = { "size", "[INPUT...]", "how much heap the logged work needs", command_size,
 	                   FORMATS(size_formats), .takes_reports = true },
 	[COMMAND_SERVE] = { "serve", "PATH...",

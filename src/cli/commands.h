@@ -34,6 +34,8 @@ bool input_set_follows_files(const struct input_set *set);
 bool input_set_read(struct input_set *set);
 /* Reads, and builds the summary. */
 bool input_set_summarise(struct input_set *set);
+/* Summarises an open set up to --split-at, and into `after` from there on. Close both. */
+bool input_set_split(struct input_set *before, struct input_set *after);
 /* Fails if the two were not cut by the same window, which only a saved report can bring about. */
 bool input_sets_agree(const struct input_set *one, const struct input_set *other);
 /* For commands whose output has no place for it: says what could not be read. */
@@ -45,6 +47,7 @@ enum status command_events(const struct invocation *invocation);
 enum status command_timeline(const struct invocation *invocation);
 enum status command_check(const struct invocation *invocation);
 enum status command_compare(const struct invocation *invocation);
+enum status command_record(const struct invocation *invocation);
 enum status command_size(const struct invocation *invocation);
 enum status command_serve(const struct invocation *invocation);
 #endif

@@ -25,6 +25,7 @@ static const char terms_and_examples[] =
     "  gcsift --around 02:47:10 logs/\n"
     "  gcsift --format html -o report.html gc.log*\n"
     "  gcsift events --type pause --min-duration 100ms gc.log\n"
+    "  gcsift record -o runs main='./test old.jar' pr='./test new.jar'\n"
     "  gcsift check --require 'pauses.p99<50ms' --baseline main/ pr/\n"
     "  gcsift --pid 4242\n"
     "  gcsift serve /var/log/pods\n"

@@ -134,7 +134,7 @@ bool input_set_open(struct input_set *set, const struct invocation *invocation, 
 		.invocation = invocation,
 		.inputs = { .failure = invocation->failure,
 		            .waiting = &set->waiting,
-		            .spools_pipes = surveys },
+		            .spools_pipes = surveys || options->window.split.kind },
 		.reading = { .grammar = invocation->grammar,
 		             .waiting = &set->waiting,
 		             .threads = options->threads,
@@ -189,6 +189,22 @@ bool input_set_summarise(struct input_set *set)
 	}
 	summary_build(&set->summary, &set->loaded.runs, &set->loaded.counts, set->loaded.window,
 	              set->labels);
+	return true;
+}
+
+bool input_set_split(struct input_set *before, struct input_set *after)
+{
+	struct window *window = &before->reading.recording.window;
+	struct failure *failure = before->invocation->failure;
+	*after = (struct input_set){ .invocation = before->invocation, .reading = before->reading };
+	after->reading.recording.window.since = window->until = window->split;
+	if (!input_set_summarise(before) ||
+	    !load_files(&after->loaded, &before->inputs, &after->reading, failure)) {
+		return failure_locate(failure, "--split-at %s", window->split.text);
+	}
+	terminal_end_progress();
+	summary_build(&after->summary, &after->loaded.runs, &after->loaded.counts, after->loaded.window,
+	              before->labels);
 	return true;
 }
 

@@ -12,6 +12,7 @@ cli_sources = files(
   'option_values.c',
   'options.c',
   'output.c',
+  'record.c',
   'report.c',
   'serve.c',
   'size.c',

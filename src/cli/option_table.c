@@ -6,7 +6,7 @@ const struct option_spec option_specs[] = {
 	{ "format", "FORMAT", READS_LOGS, "the form of the output", AS_FORMAT(format_name) },
 	{ "json", NULL, READS_LOGS, "the same as --format json", "for events, ndjson", AS_FLAG(json) },
 	{ "output", "FILE", EVERY_COMMAND, "write a file whole, then rename it into place",
-	  AS_PATH(output), .letter = 'o' },
+	  "for record, the folder", AS_PATH(output), .letter = 'o' },
 	{ "since", "TIME", READS_LOGS, "the start of a window", AS_TIME(window.since) },
 	{ "until", "TIME", READS_LOGS, "the end of a window", AS_TIME(window.until) },
 	{ "around", "TIME", READS_LOGS, "the centre of a window", AS_TIME(window.around) },
@@ -49,6 +49,11 @@ const struct option_spec option_specs[] = {
 	{ "fail-on", "SEVERITY", IN(CHECK), "fail on findings", AS_SEVERITY(fail_on) },
 	{ "junit", "FILE", IN(CHECK), "also write JUnit XML", AS_PATH(junit) },
 	{ "list-metrics", NULL, IN(CHECK), "the names that budgets can use", AS_FLAG(list_metrics) },
+
+	{ "split-at", "TIME", IN(COMPARE), "compare before and after this time, in one log",
+	  AS_TIME(window.split) },
+
+	{ "runs", "N", IN(RECORD), "how often to run each command", "5 by default", AS_RUNS(runs) },
 
 	{ "xmx", "SIZE", IN(SIZE), "a heap size to predict for", "a useful range by default",
 	  AS_HEAPS(heaps) },

@@ -96,14 +96,23 @@ static void release_labels(void *member)
 	json_decref(*(json_t **)member);
 }
 
-static void read_threads(const char *text, void *member, struct failure *failure)
+static void read_count(const char *text, size_t *count, size_t most, struct failure *failure)
 {
 	char *end = NULL;
-	size_t *threads = member;
-	*threads = strtoul(text, &end, 10);
-	if (*end || *threads < 1 || *threads > MOST_THREADS) {
-		fail(failure, "give a number from 1 to %d", MOST_THREADS);
+	*count = strtoul(text, &end, 10);
+	if (*end || *count < 1 || *count > most) {
+		fail(failure, "give a number from 1 to %zu", most);
 	}
+}
+
+static void read_threads(const char *text, void *member, struct failure *failure)
+{
+	read_count(text, member, MOST_THREADS, failure);
+}
+
+static void read_runs(const char *text, void *member, struct failure *failure)
+{
+	read_count(text, member, MOST_RECORDED_RUNS, failure);
 }
 
 static void read_event_types(const char *text, void *member, struct failure *failure)
@@ -172,6 +181,7 @@ const struct value_type duration_type = { read_duration };
 const struct value_type period_type = { read_period };
 const struct value_type labels_type = { read_label, release_labels, .accumulates = true };
 const struct value_type threads_type = { read_threads };
+const struct value_type runs_type = { read_runs };
 const struct value_type event_types_type = { read_event_types, .offer = OFFER_CHOICE_LIST,
 	                                         CHOICES(event_type_names), .accumulates = true };
 const struct value_type severity_type = { read_severity, .offer = OFFER_CHOICE,

@@ -3,7 +3,7 @@
 #define OPTION_VALUES_H
 #include "cli/options.h"
 
-enum { MOST_THREADS = 64 };
+enum { MOST_THREADS = 64, MOST_RECORDED_RUNS = 1000 };
 
 enum offer {
 	OFFER_NOTHING,
@@ -26,7 +26,7 @@ struct value_type {
 };
 
 extern const struct value_type flag_type, format_type, path_type, paths_type, budgets_type,
-    time_type, duration_type, period_type, labels_type, threads_type, event_types_type,
+    time_type, duration_type, period_type, labels_type, threads_type, runs_type, event_types_type,
     severity_type, tolerance_type, floor_type, shell_type, heaps_type, word_type, pid_type,
     zone_type;
 
@@ -51,6 +51,7 @@ extern const struct value_type flag_type, format_type, path_type, paths_type, bu
 #define AS_PERIOD(member) STORED(period_type, int64_t, member)
 #define AS_LABELS(member) STORED(labels_type, json_t *, member)
 #define AS_THREADS(member) STORED(threads_type, size_t, member)
+#define AS_RUNS(member) STORED(runs_type, size_t, member)
 #define AS_EVENT_TYPES(member) STORED(event_types_type, unsigned, member)
 #define AS_SEVERITY(member) STORED(severity_type, enum severity, member)
 #define AS_TOLERANCE(member) STORED(tolerance_type, struct tolerances, member)

@@ -153,6 +153,9 @@ static bool options_fit_each_other(const struct parser *parser)
 	                        : was_set(parser, &window->width_ns)) {
 		return fail(failure, "--around goes with --width, and not with --since or --until");
 	}
+	if (window->split.kind && window->around.kind) {
+		return fail(failure, "--split-at goes with --since and --until, and not with --around");
+	}
 	if (was_set(parser, &options->tolerances) && !options->baselines.count) {
 		return fail(failure, "--tolerance and --floor go with --baseline");
 	}
@@ -168,6 +171,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct failur
 		                         .labels = json_object(),
 		                         .window.width_ns = MINUTE,
 		                         .listen = DEFAULT_LISTEN,
+		                         .runs = 5,
 		                         .silence_ns = HOUR,
 		                         .recent_ns = 30 * MINUTE,
 		                         .step_ns = UNKNOWN,

@@ -32,7 +32,7 @@ struct options {
 	enum shell shell; /* whose completions to print */
 	struct window window;
 	json_t *labels;
-	size_t threads;
+	size_t threads, runs;
 	int64_t step_ns, min_duration_ns; /* unknown if not given */
 	unsigned types;                   /* bits of enum event_type */
 	enum severity fail_on;

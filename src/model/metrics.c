@@ -311,7 +311,7 @@ static size_t edit_distance(const char *a, const char *b)
 	return distance;
 }
 
-const char *metric_nearest(const char *name)
+static const char *metric_nearest(const char *name)
 {
 	const char *nearest = NULL;
 	size_t least = SIZE_MAX;
@@ -325,4 +325,29 @@ const char *metric_nearest(const char *name)
 		}
 	}
 	return nearest;
+}
+
+int metric_choose(struct span name, struct failure *failure)
+{
+	char *text = text_copy(name);
+	int id = metric_find(text);
+	if (id < 0) {
+		fail(failure, "there is no metric \"%s\"; did you mean %s? (--list-metrics shows them all)",
+		     text, metric_nearest(text));
+	}
+	free(text);
+	return id;
+}
+
+bool metric_adds_up(int id)
+{
+	static const bool sums[METRIC_COUNT] = {
+		[METRIC_REACH_TOTAL] = true, [METRIC_BEYOND_TOTAL] = true, [METRIC_CYCLES] = true,
+		[METRIC_ALLOCATED] = true,   [METRIC_PROMOTED] = true,     [METRIC_USER] = true,
+		[METRIC_SYS] = true,         [METRIC_REAL] = true,
+	};
+	const struct metric *metric = &metrics[id];
+	return sums[id] || metric->statistic == STATISTIC_COUNT ||
+	       metric->statistic == STATISTIC_TOTAL ||
+	       (metric->subject == ABOUT_REASONS && metric->unit == UNIT_MS);
 }

@@ -1,6 +1,7 @@
 /* The table of figures that every output, budget and comparison reads. */
 #ifndef METRICS_H
 #define METRICS_H
+#include "base/failure.h"
 #include "model/stopped_time.h"
 
 /* What a metric is about, which decides the events that can break it and the flag that logs it. */
@@ -211,5 +212,8 @@ static inline int metric_of_reason(enum reason reason)
 int metric_of_pauses(enum kind kind, enum statistic statistic);
 /* Also takes the JSON key, with its unit. -1 if there is no such metric. */
 int metric_find(const char *name);
-const char *metric_nearest(const char *name);
+/* The same for a name that the user typed: the failure suggests the nearest one. */
+int metric_choose(struct span name, struct failure *failure);
+/* True if a run twice as long has twice as much of it. */
+bool metric_adds_up(int id);
 #endif

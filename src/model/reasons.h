@@ -37,6 +37,13 @@ extern const char *const reason_names[REASON_COUNT], *const reason_words[REASON_
 /* REASON_NONE if there is no such reason. */
 enum reason reason_named(const char *name);
 
+/* True if the reason is something that the application did to set off a collection. */
+static inline bool reason_is_trigger(enum reason reason)
+{
+	return reason == REASON_EXPLICIT || reason == REASON_METASPACE || reason == REASON_CODE_CACHE ||
+	       reason == REASON_HUMONGOUS;
+}
+
 /* Waiting, the kernel, and each phase reason. */
 enum { MOST_CHARGES = 11 };
 

@@ -4,9 +4,10 @@
 
 #define STATED(name, key, field) { key, offsetof(struct settings, name), MERGE_FIRST },
 #define INFERRED(name, key, merge) { key, offsetof(struct settings, name), merge },
+#define FLAG(name, key, type) { key, offsetof(struct settings, name), MERGE_FIRST },
 const struct member settings_members[] = { STATED_SETTINGS(STATED) INFERRED_SETTINGS(INFERRED)
-	                                           FLAG_SETTINGS(INFERRED){ 0 } };
-static const struct member flag_members[] = { FLAG_SETTINGS(INFERRED){ 0 } };
+	                                           FLAG_SETTINGS(FLAG){ 0 } };
+static const struct member flag_members[] = { FLAG_SETTINGS(FLAG){ 0 } };
 
 void settings_start(struct settings *settings)
 {
@@ -46,6 +47,14 @@ void settings_state_flags(struct settings *settings, struct span command_line)
 		}
 	}
 	free(text);
+}
+
+bool settings_show_flags(const struct settings *settings)
+{
+	/* A 64-bit JVM lists this one even if it was not given, unless its heap is huge. Older reports
+	 * lack it, as they lack other flags. */
+	return known(settings->compressed_references) ||
+	       (known(settings->max_young) && known(settings->young));
 }
 
 void settings_infer_heap_max(struct settings *settings, int64_t bytes)

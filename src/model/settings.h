@@ -23,22 +23,42 @@
 #define INFERRED_SETTINGS(X) \
 	X(inferred_heap_max, "heap_max_guess_bytes", MERGE_LAST) \
 	X(inferred_region_size, "inferred_region_size_bytes", MERGE_MAX)
-/* The flags that advice has to know of, if the log shows the command line. A switch is 0 or 1. */
+/* The flags that advice and comparisons know of, if the log shows the command line. A switch is 0
+ * or 1. */
 #define FLAG_SETTINGS(X) \
-	X(max_young, "MaxNewSize", MERGE_FIRST) \
-	X(metaspace_size, "MetaspaceSize", MERGE_FIRST) \
-	X(max_metaspace, "MaxMetaspaceSize", MERGE_FIRST) \
-	X(perm_size, "PermSize", MERGE_FIRST) \
-	X(max_perm, "MaxPermSize", MERGE_FIRST) \
-	X(cms_occupancy, "CMSInitiatingOccupancyFraction", MERGE_FIRST) \
-	X(cms_occupancy_only, "UseCMSInitiatingOccupancyOnly", MERGE_FIRST) \
-	X(cms_scavenge, "CMSScavengeBeforeRemark", MERGE_FIRST) \
-	X(g1_occupancy, "InitiatingHeapOccupancyPercent", MERGE_FIRST) \
-	X(explicit_is_concurrent, "ExplicitGCInvokesConcurrent", MERGE_FIRST) \
-	X(parallel_references, "ParallelRefProcEnabled", MERGE_FIRST) \
-	X(pretouch, "AlwaysPreTouch", MERGE_FIRST) \
-	X(biased_locking, "UseBiasedLocking", MERGE_FIRST) \
-	X(code_cache, "ReservedCodeCacheSize", MERGE_FIRST)
+	X(max_young, "MaxNewSize", FLAG_SIZE) \
+	X(metaspace_size, "MetaspaceSize", FLAG_SIZE) \
+	X(max_metaspace, "MaxMetaspaceSize", FLAG_SIZE) \
+	X(perm_size, "PermSize", FLAG_SIZE) \
+	X(max_perm, "MaxPermSize", FLAG_SIZE) \
+	X(cms_occupancy, "CMSInitiatingOccupancyFraction", FLAG_NUMBER) \
+	X(cms_occupancy_only, "UseCMSInitiatingOccupancyOnly", FLAG_SWITCH) \
+	X(cms_scavenge, "CMSScavengeBeforeRemark", FLAG_SWITCH) \
+	X(g1_occupancy, "InitiatingHeapOccupancyPercent", FLAG_NUMBER) \
+	X(explicit_is_concurrent, "ExplicitGCInvokesConcurrent", FLAG_SWITCH) \
+	X(parallel_references, "ParallelRefProcEnabled", FLAG_SWITCH) \
+	X(pretouch, "AlwaysPreTouch", FLAG_SWITCH) \
+	X(biased_locking, "UseBiasedLocking", FLAG_SWITCH) \
+	X(code_cache, "ReservedCodeCacheSize", FLAG_SIZE) \
+	X(young, "NewSize", FLAG_SIZE) \
+	X(young_ratio, "NewRatio", FLAG_NUMBER) \
+	X(survivor_ratio, "SurvivorRatio", FLAG_NUMBER) \
+	X(survivor_target, "TargetSurvivorRatio", FLAG_NUMBER) \
+	X(max_tenuring, "MaxTenuringThreshold", FLAG_NUMBER) \
+	X(concurrent_workers, "ConcGCThreads", FLAG_NUMBER) \
+	X(time_ratio, "GCTimeRatio", FLAG_NUMBER) \
+	X(g1_reserve, "G1ReservePercent", FLAG_NUMBER) \
+	X(g1_least_young, "G1NewSizePercent", FLAG_NUMBER) \
+	X(g1_most_young, "G1MaxNewSizePercent", FLAG_NUMBER) \
+	X(soft_reference_life, "SoftRefLRUPolicyMSPerMB", FLAG_NUMBER) \
+	X(adaptive_sizes, "UseAdaptiveSizePolicy", FLAG_SWITCH) \
+	X(explicit_is_disabled, "DisableExplicitGC", FLAG_SWITCH) \
+	X(compressed_references, "UseCompressedOops", FLAG_SWITCH) \
+	X(deduplication, "UseStringDeduplication", FLAG_SWITCH) \
+	X(large_pages, "UseLargePages", FLAG_SWITCH) \
+	X(transparent_pages, "UseTransparentHugePages", FLAG_SWITCH) \
+	X(numa, "UseNUMA", FLAG_SWITCH)
+enum flag_type { FLAG_SWITCH, FLAG_NUMBER, FLAG_SIZE };
 
 struct settings {
 	enum collector collector;
@@ -67,6 +87,9 @@ static inline void settings_see_collector(struct settings *settings, enum collec
 {
 	settings->collector = collector_more_specific(settings->collector, collector);
 }
+
+/* True if the log shows the command line, so that a flag which is unknown was not set. */
+bool settings_show_flags(const struct settings *settings);
 
 /* The pause goal in force; unknown if the collector has none. */
 static inline int64_t settings_pause_goal(const struct settings *settings)

@@ -210,6 +210,22 @@ static void note_left_out(void *reading, const struct run *fuller, const struct 
 	             run_file_name(lesser), run_file_name(fuller));
 }
 
+/* Other bounds are meant to leave runs out, but --skip only to trim them. */
+static void note_if_skipped_whole(struct loaded *loaded, const struct reading *reading,
+                                  const struct run *run)
+{
+	struct window bounds = reading->recording.window;
+	bounds.skip_ns = 0;
+	if (reading->recording.window.skip_ns && window_is_open(&bounds)) {
+		if (loaded->skipped_whole_count < MOST_NOTES) {
+			reading_note(reading, "%s: a run is left out: nothing of it lies after --skip",
+			             run_title(run));
+		}
+		APPEND(loaded->skipped_whole, loaded->skipped_whole_count,
+		       text_copy(span_of(run_title(run))));
+	}
+}
+
 bool load_conclude(struct loaded *loaded, const struct reading *reading, struct failure *failure)
 {
 	const struct window *window = &reading->recording.window;
@@ -261,6 +277,7 @@ bool load_conclude(struct loaded *loaded, const struct reading *reading, struct 
 			}
 			list->runs[covered++] = list->runs[i];
 		} else {
+			note_if_skipped_whole(loaded, reading, list->runs[i]);
 			run_free(list->runs[i]);
 		}
 	}
@@ -305,6 +322,10 @@ bool load_so_far(struct loaded *loaded, const struct run_list *stretches,
 
 void loaded_free(struct loaded *loaded)
 {
+	for (size_t i = 0; i < loaded->skipped_whole_count; i++) {
+		free(loaded->skipped_whole[i]);
+	}
+	free(loaded->skipped_whole);
 	run_list_free(&loaded->runs);
 	for (size_t i = 0; i < loaded->vocabulary_count; i++) {
 		vocabulary_free(loaded->vocabularies[i]);

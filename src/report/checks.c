@@ -46,7 +46,10 @@ static struct grid baseline_grid(const struct verdicts *verdicts)
 			GRID_ROW(&grid, check->name, value_text(check, check->reference).text,
 			         value_text(check, check->value).text, format_change(check->change_pct).text);
 			grid_add_owned(&grid, sensitivity(check));
-			grid_add(&grid, verdict_words[check->verdict]);
+			bool was_tested = !isnan(check->smallest_caught);
+			grid_add(&grid, check->verdict == VERDICT_SKIPPED && was_tested
+			                    ? "too noisy"
+			                    : verdict_words[check->verdict]);
 		}
 	}
 	return grid;
@@ -221,6 +224,9 @@ static void write_junit_case(const struct check *check, FILE *out)
 	fprintf(out, "\">\n      <%s message=\"", elements[check->verdict]);
 	write_markup(out, message.text);
 	fputs("\">", out);
+	/* GitLab shows only the body. */
+	write_markup(out, message.text);
+	fputc('\n', out);
 	for (size_t i = 0; i < check->offender_count; i++) {
 		char *offender = describe_offender(check->offenders[i]);
 		write_markup(out, offender);

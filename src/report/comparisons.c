@@ -33,7 +33,12 @@ static struct grid grid_of(const struct comparison *comparison, size_t first, si
 	for (const struct comparison_row *row = comparison->rows;
 	     row != END_OF(comparison->rows, comparison->row_count); row++) {
 		enum unit unit = metrics[row->metric].unit;
-		GRID_ROW(&grid, metrics[row->metric].name, unit_format(unit, row->cells[0].median).text);
+		/* A reason goes without its ".total", to fit the screen. */
+		const struct metric *metric = &metrics[row->metric];
+		const char *cut = metric->subject == ABOUT_REASONS ? strrchr(metric->name, '.')
+		                                                   : strchr(metric->name, '\0');
+		grid_add_owned(&grid, text_copy(span_between(metric->name, cut)));
+		grid_add(&grid, unit_format(unit, row->cells[0].median).text);
 		for (size_t side = first; side < end; side++) {
 			grid_add(&grid, unit_format(unit, row->cells[side].median).text);
 			grid_add_owned(&grid, change_text(&row->cells[side]));
@@ -63,6 +68,36 @@ static char *describe_side(const struct comparison *comparison, size_t side)
 	return text.text;
 }
 
+/* Calls `write` with each sentence on how the later sides differ from the first. */
+static void each_difference(const struct comparison *comparison,
+                            void (*write)(FILE *, const char *), FILE *out)
+{
+	for (size_t side = 1; side < comparison->side_count; side++) {
+		const struct side_notes *notes = &comparison->notes[side];
+		for (size_t i = 0; i <= notes->settings.count; i++) {
+			const char *note = i ? notes->settings.items[i - 1] : notes->explanation;
+			if (note) {
+				char *text =
+				    text_format(i ? "#1 and #%zu differ in %s." : "In #%zu, %s.", side + 1, note);
+				write(out, text);
+				free(text);
+			}
+		}
+	}
+}
+
+static void write_paragraph(FILE *out, const char *text)
+{
+	write_wrapped(out, 0, 2, text);
+}
+
+static void write_item(FILE *out, const char *text)
+{
+	fputs("- ", out);
+	write_markdown(out, text);
+	fputc('\n', out);
+}
+
 static char *describe_uncertainty(const struct comparison *comparison)
 {
 	double confidence = NAN;
@@ -71,6 +106,10 @@ static char *describe_uncertainty(const struct comparison *comparison)
 		for (size_t side = 1; side < comparison->side_count; side++) {
 			confidence = fmin(confidence, row->cells[side].confidence_pct);
 		}
+	}
+	if (comparison->is_split) {
+		return text_format("Changes in counts and totals are for equal running time. The load may "
+		                   "have changed too: see allocation.rate.");
 	}
 	if (isnan(confidence)) {
 		return text_format("With one run a side the uncertainty is unknown: runs of unchanged code "
@@ -92,6 +131,8 @@ void comparison_write_text(const struct comparison *comparison, FILE *out)
 		free(text);
 		has_ranges |= comparison->sides[side].count > 1;
 	}
+	fputc('\n', out);
+	each_difference(comparison, write_paragraph, out);
 	size_t fitting = has_ranges ? 1 : 2;
 	for (size_t first = 1; first < count; first += fitting) {
 		char alignments[8];
@@ -111,11 +152,10 @@ void comparison_write_markdown(const struct comparison *comparison, FILE *out)
 	fputs("## GC comparison\n\n", out);
 	for (size_t side = 0; side < comparison->side_count; side++) {
 		char *text = describe_side(comparison, side);
-		fputs("- ", out);
-		write_markdown(out, text);
-		fputc('\n', out);
+		write_item(out, text);
 		free(text);
 	}
+	each_difference(comparison, write_item, out);
 	char *alignments = memory_zeroed(2 * comparison->side_count + 1, 1);
 	struct grid grid = grid_of(comparison, 1, comparison->side_count, alignments);
 	grid_write_markdown(&grid, out);
@@ -152,10 +192,16 @@ void comparison_write_json(const struct comparison *comparison, FILE *out)
 	for (size_t side = 0; side < comparison->side_count; side++) {
 		const struct summary *summary = &comparison->sides[side];
 		char *name = text_printable(span_of(comparison->names[side]));
-		json_array_append_new(sides, json_pack("{s:s s:I s:s? s:b}", "input", name, "run_count",
-		                                       (json_int_t)summary->count, "collector",
+		const struct side_notes *notes = &comparison->notes[side];
+		json_t *settings = json_array();
+		for (size_t i = 0; i < notes->settings.count; i++) {
+			json_array_append_new(settings, json_string(notes->settings.items[i]));
+		}
+		json_array_append_new(sides, json_pack("{s:s s:I s:s? s:b s:s? s:o}", "input", name,
+		                                       "run_count", (json_int_t)summary->count, "collector",
 		                                       summary->total.figures.collector->name, "complete",
-		                                       summary->total.figures.is_complete));
+		                                       summary->total.figures.is_complete, "explanation",
+		                                       notes->explanation, "differing_settings", settings));
 		free(name);
 	}
 	for (size_t i = 0; i < comparison->row_count; i++) {

@@ -48,7 +48,7 @@ bool window_is_open(const struct window *window)
 bool window_needs_survey(const struct window *window)
 {
 	return window->since.kind == BOUND_TIME_OF_DAY || window->until.kind == BOUND_TIME_OF_DAY ||
-	       window->around.kind == BOUND_TIME_OF_DAY;
+	       window->around.kind == BOUND_TIME_OF_DAY || window->split.kind == BOUND_TIME_OF_DAY;
 }
 
 /* The instants at which the logs pass a time of day, and the nearest one that they miss. */
@@ -114,7 +114,8 @@ bool window_settle(struct window *window, const struct run_list *survey, struct 
 {
 	return settle_bound(&window->since, survey, failure) &&
 	       settle_bound(&window->until, survey, failure) &&
-	       settle_bound(&window->around, survey, failure);
+	       settle_bound(&window->around, survey, failure) &&
+	       settle_bound(&window->split, survey, failure);
 }
 
 static int64_t on_run_clock(const struct bound *bound, const struct run *run, int64_t otherwise)

@@ -19,6 +19,7 @@ struct bound {
 /* A zeroed window takes everything. */
 struct window {
 	struct bound since, until, around;
+	struct bound split; /* cuts nothing, but is settled with the others */
 	int64_t width_ns, skip_ns;
 	struct zone zone; /* of the log's dates that name none */
 };

@@ -71,7 +71,9 @@ class Case(unittest.TestCase):
         done = subprocess.run([GCSIFT, *map(str, args)], input=stdin, capture_output=True,
                               timeout=120, cwd=FIXTURES, **options)
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
-        self.assertEqual(done.returncode, status, done.stderr + done.stdout[:2000])
+        # A status of None takes any verdict of a check.
+        self.assertIn(done.returncode, (0, 1, 3) if status is None else (status,),
+                      done.stderr + done.stdout[:2000])
         return done
 
     def start(self, *command, **options):

@@ -68,6 +68,7 @@ class Budgets(Case):
         self.assertIn("| pauses.max&lt;50ms | 90.0 ms | FAIL |", done.stdout)
         suite = ElementTree.parse(self.scratch / "j.xml").find("testsuite")
         self.assertEqual((suite.get("tests"), suite.get("failures")), ("2", "1"))
+        self.assertIn(suite.find("*/failure").get("message"), suite.find("*/failure").text)
         self.assertIn('(a<b>&"c"), at +0.910s, <stdin>:1', suite.find("*/failure").text)
 
     def test_fail_on(self):

@@ -71,3 +71,18 @@ class Pid(JvmCase):
         self.assertEqual(list(self.logs.iterdir()), [])
         subprocess.run(shlex.split(line), check=True, **QUIET)
         wait_for(lambda: self.has_pauses(jvm), 90)
+
+
+@needs("java", "javac")
+class Recorded(JvmCase):
+    def test_record_changes_neither_the_output_nor_the_program_s_own_log(self):
+        own, runs = self.scratch / "own.log", self.scratch / "runs"
+        command = (f"java -version 2>&1; java -Xmx64m -Dseconds=1 -Xlog:gc:file={own} "
+                   f"-cp {self.scratch} Churn")
+        alone = subprocess.run(command, shell=True, capture_output=True)
+        done = self.gcsift("record", "-o", runs, "--runs", 1, f"a={command}")
+        self.assertEqual(done.stdout, alone.stdout.decode())
+        self.assertEqual(done.stderr, "gcsift: run 1 of 1: a\n")
+        self.assertNotIn("gc,start", own.read_text())
+        self.assertEqual(self.report(runs / "a/run1.jvm-Churn.log")["pauses"]["count"],
+                         self.report(own)["pauses"]["count"])

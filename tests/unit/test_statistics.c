@@ -105,26 +105,44 @@ static void thinning_a_series_keeps_the_worst_pause(void **state)
 	free(series.points);
 }
 
+static double p_of(double *first, double *second, size_t count)
+{
+	return rank_test_p((struct sample){ first, count }, (struct sample){ second, count });
+}
+
 static void the_rank_test_counts_arrangements_exactly(void **state)
 {
 	(void)state;
 	double low[] = { 1, 2, 3, 4, 5 };
-	double apart[] = { 6, 7, 8, 9, 10 };
-	double overlapping[] = { 3.5, 7, 8, 9, 10 };
-	struct rank_test test = rank_test_for(5, 5);
 	/* Of 252 arrangements, 1 has no pair out of order, and 4 have at most two. */
-	assert_true(fabs(rank_test_p(&test, (struct sample){ low, 5 }, (struct sample){ apart, 5 }) -
-	                 1.0 / 252) < 1e-12);
-	assert_true(
-	    fabs(rank_test_p(&test, (struct sample){ low, 5 }, (struct sample){ overlapping, 5 }) -
-	         4.0 / 252) < 1e-12);
-	assert_true(rank_test_p(&test, (struct sample){ low, 5 }, (struct sample){ low, 5 }) > 0.5);
-	free(test.at_most);
-	/* The largest exact size agrees with the normal curve. */
-	test = rank_test_for(50, 50);
-	assert_true(fabs(test.at_most[1011] - erfc((1250 - 1011.5) / test.spread / sqrt(2)) / 2) <
-	            1e-3);
-	free(test.at_most);
+	assert_true(fabs(p_of(low, (double[]){ 6, 7, 8, 9, 10 }, 5) - 1.0 / 252) < 1e-12);
+	assert_true(fabs(p_of(low, (double[]){ 3.5, 7, 8, 9, 10 }, 5) - 4.0 / 252) < 1e-12);
+	assert_true(fabs(rank_test_least_p(5, 5) - 1.0 / 252) < 1e-12);
+	assert_true(p_of(low, low, 5) > 0.5);
+}
+
+static void the_rank_test_allows_for_ties(void **state)
+{
+	(void)state;
+	double none[50] = { 0 };
+	/* The four ones are all on the second side in 6 of the 252 arrangements. */
+	assert_true(fabs(p_of(none, (double[]){ 1, 1, 0, 1, 1 }, 5) - 6.0 / 252) < 1e-12);
+	assert_true(p_of(none, none, 5) == 1);
+	assert_true(p_of(none, none, 50) == 1);
+}
+
+static void the_normal_curve_carries_on_from_counting(void **state)
+{
+	(void)state;
+	double first[21];
+	double second[21];
+	for (size_t i = 0; i < COUNT_OF(first); i++) {
+		first[i] = (double)i;
+		second[i] = (double)i + 3.5;
+	}
+	/* 136 of 400 pairs are out of order, and then 153 of 441. */
+	assert_true(fabs(p_of(first, second, 20) - 0.043) < 0.002);
+	assert_true(fabs(p_of(first, second, 21) - 0.046) < 0.002);
 }
 
 int main(void)
@@ -135,6 +153,8 @@ int main(void)
 		cmocka_unit_test(worst_windows_of_pieces_match_a_plain_search),
 		cmocka_unit_test(thinning_a_series_keeps_the_worst_pause),
 		cmocka_unit_test(the_rank_test_counts_arrangements_exactly),
+		cmocka_unit_test(the_rank_test_allows_for_ties),
+		cmocka_unit_test(the_normal_curve_carries_on_from_counting),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

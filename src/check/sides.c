@@ -1,0 +1,200 @@
+#include "check/sides.h"
+
+#include "base/memory.h"
+
+/* From this slowness on, the machine is said to have been slower. */
+#define SLOWER_MACHINE 1.2
+/* The least rise in work that counts, and the same on a slower machine, where collectors adapt. */
+#define MORE_WORK 1.1
+#define MORE_WORK_WHEN_SLOWER 1.25
+/* The chance of luck below which a rise in work is clear. */
+#define WORK_SIGNIFICANCE 0.02
+/* Logs round sizes to a megabyte, and a run may end just before a collection or just after it. */
+#define LEAST_BYTES (2.0 * MIB)
+#define LEAST_COLLECTIONS 2
+
+double measure_metric(const struct sides *sides, const struct analysed_run *run, int what)
+{
+	(void)sides;
+	return run->figures.value[what];
+}
+
+double measure_per_length(const struct sides *sides, const struct analysed_run *run, int what)
+{
+	return run->figures.value[what] / sides_length(sides, &run->figures);
+}
+
+struct sample sides_sample(const struct sides *sides, int side, run_measure *measure, int what)
+{
+	const struct summary *summary = sides->of[side];
+	struct sample sample = { memory_zeroed(summary->count, sizeof(double)), 0 };
+	for (size_t i = 0; i < summary->count; i++) {
+		sample.values[sample.count] = measure(sides, &summary->runs[i], what);
+		sample.count += isfinite(sample.values[sample.count]) != 0;
+	}
+	return sample;
+}
+
+double sides_median(const struct sides *sides, int side, run_measure *measure, int what)
+{
+	struct sample sample = sides_sample(sides, side, measure, what);
+	double median = sample_median(sample);
+	free(sample.values);
+	return median;
+}
+
+double sides_ratio(const struct sides *sides, run_measure *measure, int what)
+{
+	double first = sides_median(sides, 0, measure, what);
+	return first > 0 ? sides_median(sides, 1, measure, what) / first : NAN;
+}
+
+static double running_time(const struct figures *figures)
+{
+	return figures->value[METRIC_DURATION] * figures->value[METRIC_THROUGHPUT] / 100;
+}
+
+/* A slow machine stretches the time, and wasteful code the bytes. Only a longer test does both. */
+double sides_length(const struct sides *sides, const struct figures *figures)
+{
+	double time = running_time(figures) / sides->running_ns;
+	double bytes = figures->value[METRIC_ALLOCATED] / sides->allocated;
+	if (!(time > 0 && isfinite(time))) {
+		return 1;
+	}
+	if (sides->is_timed || !(bytes > 0 && isfinite(bytes))) {
+		return time;
+	}
+	return fmax(fmin(time, bytes), fmin(fmax(time, bytes), 1));
+}
+
+enum reading { RUNNING, SLOWNESS, SURVIVED, SURVIVED_EACH, PROMOTED_EACH, CPU_EACH, CPU_VARIANCE };
+
+static double measure_reading(const struct sides *sides, const struct analysed_run *run, int what)
+{
+	const double *figure = run->figures.value;
+	double survived = real_of(run->run->totals.survived);
+	double cpu = figure[METRIC_USER] + figure[METRIC_SYS];
+	double pauses = figure[METRIC_PAUSES_COUNT];
+	const double readings[] = {
+		[RUNNING] = running_time(&run->figures),
+		[SLOWNESS] = figure[METRIC_THROUGHPUT] / figure[METRIC_ALLOCATION_RATE],
+		[SURVIVED] = survived / sides_length(sides, &run->figures),
+		[SURVIVED_EACH] = survived / figure[METRIC_YOUNG_COUNT],
+		[PROMOTED_EACH] = figure[METRIC_PROMOTED] / figure[METRIC_YOUNG_COUNT],
+		[CPU_EACH] = cpu / pauses,
+		/* Of CPU_EACH, from counting in ticks. A pause shorter than a tick gets one or none. */
+		[CPU_VARIANCE] =
+		    TICK_NS * fmin(fmax(cpu, figure[METRIC_PAUSES_TOTAL]) / pauses, TICK_NS / 3.0) / pauses,
+	};
+	return readings[what];
+}
+
+/* The ratio, if the rise is over `least` and the runs agree on it; else 1. */
+static double clear_rise(const struct sides *sides, run_measure *measure, int what, double least)
+{
+	struct sample first = sides_sample(sides, 0, measure, what);
+	struct sample second = sides_sample(sides, 1, measure, what);
+	double before = sample_median(first);
+	double after = sample_median(second);
+	bool is_clear =
+	    before > 0 && after - before > least && rank_test_reaches(first, second, WORK_SIGNIFICANCE);
+	free(first.values);
+	free(second.values);
+	return is_clear ? after / before : 1;
+}
+
+static void weigh_work(struct sides *sides)
+{
+	double *work = sides->work;
+	bool is_slower = sides_machine_was_slower(sides);
+	/* A larger young generation has more survivors each time, but not more in all. */
+	if (clear_rise(sides, measure_reading, SURVIVED, LEAST_BYTES) >= MORE_WORK) {
+		work[WORK_SURVIVED] = clear_rise(sides, measure_reading, SURVIVED_EACH, 0);
+	}
+	if (clear_rise(sides, measure_per_length, METRIC_PROMOTED, LEAST_BYTES) >= MORE_WORK) {
+		work[WORK_PROMOTED] = clear_rise(sides, measure_reading, PROMOTED_EACH, 0);
+	}
+	work[WORK_ALLOCATED] = clear_rise(sides, measure_per_length, METRIC_ALLOCATED, LEAST_BYTES);
+	/* A collector that is short of CPU time starts sooner, and leaves more garbage behind. */
+	if (!is_slower) {
+		work[WORK_COLLECTIONS] =
+		    clear_rise(sides, measure_per_length, METRIC_PAUSES_COUNT, LEAST_COLLECTIONS);
+	}
+	/* The old generation fills with time, so a longer run has more in it anyway. */
+	if (!is_slower && !sides->of[1]->total.figures.collector->is_concurrent) {
+		work[WORK_KEPT] = fmin(clear_rise(sides, measure_metric, METRIC_HEAP_AFTER_GC, LEAST_BYTES),
+		                       sides_ratio(sides, measure_per_length, METRIC_HEAP_AFTER_GC));
+	}
+	for (size_t i = 0; i < WORK_COUNT; i++) {
+		work[i] = work[i] >= (is_slower ? MORE_WORK_WHEN_SLOWER : MORE_WORK) ? work[i] : 1;
+	}
+}
+
+/* More work keeps at least one processor busy for as long as it adds to a pause. */
+static void weigh_cpu(struct sides *sides)
+{
+	double gained = 0;
+	double used = 0;
+	double variance = 0;
+	for (int side = 0; side < 2; side++) {
+		double sign = side ? 1 : -1;
+		gained += sign * sides_median(sides, side, measure_metric, METRIC_PAUSES_MEAN);
+		used += sign * sides_median(sides, side, measure_reading, CPU_EACH);
+		variance += sides_median(sides, side, measure_reading, CPU_VARIANCE) /
+		            sqrt((double)sides->of[side]->count);
+	}
+	double error = sqrt(variance);
+	sides->cpu_per_pause = sides_ratio(sides, measure_reading, CPU_EACH);
+	/* Fewer GC threads also take longer over the same CPU time, but never leave every core idle. */
+	const struct settings *first = &sides->of[0]->total.run->settings;
+	const struct settings *second = &sides->of[1]->total.run->settings;
+	bool may_have_waited = (first->collector == second->collector &&
+	                        first->parallel_workers == second->parallel_workers) ||
+	                       sides_median(sides, 1, measure_reading, CPU_EACH) + error <
+	                           sides_median(sides, 1, measure_metric, METRIC_PAUSES_MEAN);
+	if (may_have_waited && gained > error && used + error < gained / 2) {
+		sides->cpu_says = CPU_SAYS_WAITING;
+	} else if (gained > 0 && used > 2 * error && used > gained / 2 &&
+	           sides->cpu_per_pause > MORE_WORK * sides->slowness) {
+		sides->cpu_says = CPU_SAYS_WORKING;
+	}
+}
+
+struct sides sides_contrast(const struct summary *first, const struct summary *second,
+                            bool is_timed)
+{
+	struct sides sides = { .of = { first, second }, .is_timed = is_timed };
+	sides.running_ns = sides_median(&sides, 0, measure_reading, RUNNING);
+	sides.allocated = sides_median(&sides, 0, measure_metric, METRIC_ALLOCATED);
+	for (int side = 0; side < 2; side++) {
+		sides.pauses[side] = sides_median(&sides, side, measure_per_length, METRIC_PAUSES_COUNT);
+	}
+	sides.slowness = sides_ratio(&sides, measure_reading, SLOWNESS);
+	weigh_cpu(&sides);
+	weigh_work(&sides);
+	return sides;
+}
+
+bool sides_machine_was_slower(const struct sides *sides)
+{
+	return sides->slowness >= SLOWER_MACHINE || sides->cpu_says == CPU_SAYS_WAITING;
+}
+
+enum work sides_most_work(const struct sides *sides, bool with_frequency)
+{
+	/* Of two that rose alike, the earlier is the nearer cause. */
+	static const enum work nearest_first[] = { WORK_SURVIVED, WORK_ALLOCATED, WORK_PROMOTED,
+		                                       WORK_KEPT, WORK_COLLECTIONS };
+	enum work most = WORK_COUNT;
+	for (size_t i = 0; i < COUNT_OF(nearest_first); i++) {
+		enum work work = nearest_first[i];
+		bool is_frequency = work == WORK_ALLOCATED || work == WORK_COLLECTIONS;
+		if (sides->work[work] > 1 && (with_frequency || !is_frequency) &&
+		    (most == WORK_COUNT || (sides->work[most] < MORE_WORK_WHEN_SLOWER &&
+		                            sides->work[work] > sides->work[most] * MORE_WORK))) {
+			most = work;
+		}
+	}
+	return most;
+}

@@ -1,0 +1,32 @@
+/* Has every JVM of one run of a command log into a private folder, and finds out which JVMs those
+ * were. Each writes HotSpot's own log there too, which gives its version and main class. */
+#ifndef JVM_LOGS_H
+#define JVM_LOGS_H
+#include "base/text.h"
+#include "record/relay.h"
+
+struct started_jvm {
+	int64_t pid, start_ms;
+	char *role;          /* its main class or jar; the second of a name is "NAME-2" */
+	char *log;           /* NULL if it wrote no GC log */
+	bool is_old;         /* JDK 8 or earlier */
+	bool logs_by_itself; /* an old JVM has one GC log, and its command line chose where */
+};
+
+struct jvm_logs {
+	char *folder;
+	char *options[OPTION_VARIABLES];
+	struct started_jvm *jvms; /* in the order in which they started */
+	size_t count;
+};
+
+/* No option makes JDK 8 log that later JDKs take without a warning, so it is given only
+ * `with_old_jvms`. Close the logs even after a failure. */
+bool jvm_logs_open(struct jvm_logs *logs, bool with_old_jvms, struct failure *failure);
+/* Call it once the command has ended. */
+void jvm_logs_find(struct jvm_logs *logs);
+/* Gives the JVMs a moment to end, and returns one that has not; else NULL. */
+const struct started_jvm *jvm_logs_await(const struct jvm_logs *logs);
+/* Removes the folder. HotSpot's logs hold the command lines, which may hold secrets. */
+void jvm_logs_close(struct jvm_logs *logs);
+#endif

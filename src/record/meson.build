@@ -1,0 +1,4 @@
+library_sources += files(
+  'jvm_logs.c',
+  'relay.c',
+)
