@@ -38,10 +38,8 @@ enum status command_size(const struct invocation *invocation)
 	enum status status = STATUS_ERROR;
 	if (parse_budgets(&options->requirements, budgets, invocation->failure)) {
 		struct input_set set;
-		bool is_open = input_set_open(&set, invocation, options->inputs);
-		set.reading.recording.needs_series = true;
-		if (is_open && input_set_summarise(&set)) {
-			summary_size_heaps(&set.summary);
+		if (input_set_open(&set, invocation, options->inputs) && input_set_summarise(&set)) {
+			summary_size_heaps(&set.summary, &set.loaded.runs);
 			input_set_note_losses(&set);
 			status = answer(invocation, &set.summary, budgets);
 		}

@@ -24,11 +24,18 @@ static int by_trouble(const void *left, const void *right)
 	return order ? order : value_compare(a - b, 0);
 }
 
-void summary_size_heaps(struct summary *summary)
+void summary_size_heaps(struct summary *summary, const struct run_list *runs)
 {
-	for (struct analysed_run *run = summary->runs; run < summary->runs + summary->count; run++) {
-		if (run->sizing.obstacle == OBSTACLE_NOT_ASKED) {
-			run->sizing = findings_size_heap(&run->findings, run->run, &run->figures);
+	for (size_t i = 0; i < summary->count; i++) {
+		struct analysed_run *analysed = &summary->runs[i];
+		struct series *series = &runs->runs[i]->totals.series;
+		if (analysed->sizing.obstacle == OBSTACLE_NOT_ASKED) {
+			bool was_packed = series_unpack(series);
+			analysed->sizing =
+			    findings_size_heap(&analysed->findings, analysed->run, &analysed->figures);
+			if (was_packed) {
+				series_pack(series);
+			}
 		}
 	}
 }
@@ -47,17 +54,21 @@ void summary_build(struct summary *summary, const struct run_list *runs,
 		struct analysed_run *analysed = &summary->runs[i];
 		totals_sort_tables(&runs->runs[i]->totals);
 		analysed->fine_series = totals_take_fine_series(&runs->runs[i]->totals);
+		series_unpack(&runs->runs[i]->totals.series);
 		analysed->run = runs->runs[i];
 		figures_compute(analysed->run, &analysed->figures);
 		analysed->findings = findings_of_run(analysed->run, &analysed->figures);
 		analysed->longest_stop_ns = longest(analysed->run);
 		analysed->sizing.obstacle = OBSTACLE_NOT_ASKED;
 		analysed->cadence = cadence_of(analysed->run, &analysed->figures);
+		if (runs->count > LARGEST_SMALL_FLEET) {
+			series_pack(&runs->runs[i]->totals.series);
+		}
 		findings_merge(&summary->total.findings, &analysed->findings);
 		summary->worst_first[i] = analysed;
 	}
 	if (runs->count <= LARGEST_SMALL_FLEET) {
-		summary_size_heaps(summary);
+		summary_size_heaps(summary, runs);
 	}
 	memory_sort(summary->worst_first, runs->count, sizeof(struct analysed_run *), by_trouble);
 	if (runs->count == 1) {

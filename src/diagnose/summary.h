@@ -44,7 +44,7 @@ struct summary {
 void summary_build(struct summary *summary, const struct run_list *runs,
                    const struct input_counts *counts, json_t *window, json_t *labels);
 /* The heaps of a large fleet are sized only by this call. */
-void summary_size_heaps(struct summary *summary);
+void summary_size_heaps(struct summary *summary, const struct run_list *runs);
 void summary_free(struct summary *summary);
 
 /* A stop this long is one that the incident view answers yes to. */

@@ -21,6 +21,7 @@ library_sources += files(
   'totals/histogram.c',
   'totals/occupancy.c',
   'totals/series.c',
+  'totals/series_packing.c',
   'totals/stop_slices.c',
   'totals/stop_windows.c',
   'totals/tally.c',

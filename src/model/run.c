@@ -109,6 +109,9 @@ void run_settle(struct run *run)
 			totals_append(&run->totals, parts[i], run_collector(run));
 		}
 	}
+	if (edges->inner->series.packed) {
+		series_pack(&run->totals.series);
+	}
 	if (safepoints_may_be_pauses(run)) {
 		totals_forget_other_safepoints(&run->totals);
 	}

@@ -304,9 +304,8 @@ bool workers_read(struct loaded *loaded, struct file_order *order, const struct 
 	size_t count = job.thread_count = divide(&job, order);
 	struct recording recording = reading->recording;
 	recording.stop_slices = recording.stop_slices ? CROWD_SLICES : 0;
-	recording.series_points = job.count > LARGEST_SMALL_FLEET && !recording.needs_series
-	                              ? FLEET_SERIES_POINTS
-	                              : SERIES_POINTS;
+	recording.series_points = SERIES_POINTS;
+	recording.is_fleet = job.count > LARGEST_SMALL_FLEET;
 	struct worker *workers = memory_zeroed(count, sizeof *workers);
 	bool is_coarse = job.count > MOST_FINELY_CHARTED && recording_keeps_edges(&recording);
 	for (struct worker *worker = workers; worker < workers + count; worker++) {

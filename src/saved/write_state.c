@@ -42,8 +42,10 @@ static json_t *histogram_to_json(struct bulk *bulk, const struct histogram *hist
 	                 "max_ns", (json_int_t)histogram->max_ns, "buckets", bulk_end_array(bulk));
 }
 
-static json_t *series_to_json(struct bulk *bulk, const struct series *series)
+static json_t *series_to_json(struct bulk *bulk, const struct series *kept)
 {
+	const struct series plain = series_unpacked(kept);
+	const struct series *series = &plain;
 	json_t *columns = json_object();
 	for (size_t column = 0; column < STEP_VALUE_COUNT; column++) {
 		bool any = false;
@@ -55,6 +57,7 @@ static json_t *series_to_json(struct bulk *bulk, const struct series *series)
 		}
 		json_object_set_new(columns, step_fields[column].name, any ? bulk_end_array(bulk) : NULL);
 	}
+	free(plain.points);
 	return json_pack("{s:I s:o}", "width_ns", (json_int_t)series->width_ns, "columns", columns);
 }
 

@@ -33,13 +33,17 @@ void stretches_mark_partial(struct run_list *stretches, int64_t family, const ch
 	}
 }
 
+static bool is_fleet(const struct ledger *ledger)
+{
+	return ledger->recording->is_fleet || ledger->stretches.count > LARGEST_SMALL_FLEET;
+}
+
 static void begin_stretch(struct tracker *tracker, enum beginning beginning)
 {
 	struct ledger *ledger = tracker->ledger;
 	const struct recording *recording = ledger->recording;
 	size_t points = recording->series_points ? recording->series_points : SERIES_POINTS;
-	bool is_fleet = ledger->stretches.count > LARGEST_SMALL_FLEET && !recording->needs_series;
-	struct run *run = run_new(is_fleet ? FLEET_SERIES_POINTS : points);
+	struct run *run = run_new(is_fleet(ledger) ? SERIES_POINTS : points);
 	/* Lines that are read again count again, hence the margin. */
 	bool is_crowded = recording->stop_slices && ledger->jvms_seen > (size_t)4 * FEW_JVMS;
 	totals_keep_stops(&run->totals, is_crowded ? CROWD_SLICES : recording->stop_slices);
@@ -284,6 +288,8 @@ void tracker_close(struct tracker *tracker)
 	if (!run->number) {
 		tracker->ledger->dropped_lines |= run->edges && run->edges->head.bytes.length;
 		run_free(run);
+	} else if (is_fleet(tracker->ledger) && !tracker->ledger->recording->follows) {
+		series_pack(&run->totals.series);
 	}
 	tracker->run = NULL;
 }

@@ -18,7 +18,7 @@ struct recording {
 	bool is_survey;       /* a first pass, before the window is known */
 	size_t series_points; /* 0 for SERIES_POINTS */
 	size_t stop_slices;   /* 0 to keep no stops but the worst */
-	bool needs_series;    /* so a large fleet keeps them too, whatever that costs */
+	bool is_fleet;        /* it is known beforehand that there are many runs */
 };
 
 /* The file being read, as far as it bears on which stretches belong together. */

@@ -27,6 +27,7 @@ static void widen(struct series *series)
 
 struct step *series_find_point(struct series *series, int64_t at)
 {
+	series_unpack(series);
 	for (;; widen(series)) {
 		int64_t start = value_floor(at, series->width_ns);
 		size_t place = series->count;
@@ -48,6 +49,13 @@ struct step *series_find_point(struct series *series, int64_t at)
 
 void series_append(struct series *series, const struct series *later)
 {
+	if (later->packed) {
+		struct series plain = series_unpacked(later);
+		series_append(series, &plain);
+		free(plain.points);
+		return;
+	}
+	series_unpack(series);
 	while (later->count && series->width_ns < later->width_ns && series->width_ns <= WIDEST_NS) {
 		widen(series);
 	}

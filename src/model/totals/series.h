@@ -3,8 +3,9 @@
 #define SERIES_H
 #include "model/step.h"
 
-/* What a run keeps, unless a chart asks for more; and what each of a great many keeps. */
-enum { SERIES_POINTS = 240, CHART_POINTS = 1200, FLEET_SERIES_POINTS = 16 };
+/* What every run keeps, however many there are. A chart asks for more. */
+enum { SERIES_POINTS = 240, CHART_POINTS = 1200 };
+/* With more runs than this, their series are kept packed. */
 enum { LARGEST_SMALL_FLEET = 64 };
 
 /* Each point covers `width_ns` from its S_AT, a multiple of the width. Quiet time has no point.
@@ -14,6 +15,7 @@ struct series {
 	struct step *points;
 	size_t count, limit;
 	int64_t width_ns;
+	uint8_t *packed; /* if not NULL, it holds the points, and `points` is NULL */
 };
 
 void series_start(struct series *series, size_t limit);
@@ -21,7 +23,7 @@ void series_start(struct series *series, size_t limit);
 struct step *series_find_point(struct series *series, int64_t at);
 static inline struct step *series_point(struct series *series, int64_t at)
 {
-	struct step *last = series->count ? &series->points[series->count - 1] : NULL;
+	struct step *last = series->points && series->count ? &series->points[series->count - 1] : NULL;
 	return last && (uint64_t)at - (uint64_t)last->value[S_AT] < (uint64_t)series->width_ns
 	           ? last
 	           : series_find_point(series, at);
@@ -29,6 +31,12 @@ static inline struct step *series_point(struct series *series, int64_t at)
 void series_append(struct series *series, const struct series *later);
 /* The series that would have been recorded with this lower limit. The caller frees its points. */
 struct series series_coarsened(const struct series *series, size_t limit);
+/* The functions above take a packed series too. */
+void series_pack(struct series *series);
+/* False if it was not packed. */
+bool series_unpack(struct series *series);
+/* A copy that is not packed. The caller frees its points. */
+struct series series_unpacked(const struct series *series);
 /* Fills `count` equal steps from `begin` to `end`, spreading long pauses over the steps that they
  * cover to give each its throughput. */
 void series_resample(const struct series *series, int64_t begin, int64_t end, struct step *steps,

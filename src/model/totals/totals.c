@@ -87,6 +87,7 @@ void totals_free(struct totals *totals)
 	account_free(&totals->account);
 	free(totals->dating.settings);
 	free(totals->series.points);
+	free(totals->series.packed);
 	free(totals->live.points);
 	free(totals->deferred);
 	free(totals->first_full);
@@ -195,6 +196,7 @@ void totals_forget_sequence(struct totals *totals)
 	totals->allocated = totals->timed_allocated = totals->allocation_span = UNKNOWN;
 	totals->allocation_quality = totals->beyond_pauses = UNKNOWN;
 	totals->live_min = totals->live_max = totals->live_last = UNKNOWN;
+	series_unpack(&totals->series);
 	totals->series.count = totals->live.count = 0;
 	totals_take_unfinished(totals);
 	totals_forget_other_safepoints(totals);
@@ -236,6 +238,7 @@ struct series totals_take_fine_series(struct totals *totals)
 {
 	struct series fine = { 0 };
 	if (totals->series.limit > SERIES_POINTS) {
+		series_unpack(&totals->series);
 		fine = totals->series;
 		totals->series = series_coarsened(&fine, SERIES_POINTS);
 	}

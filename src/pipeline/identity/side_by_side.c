@@ -60,9 +60,8 @@ static void enqueue(void *context, const char *source, const struct line *line,
 	lane->latest = is_stranger ? lane->latest : value_or(print.at, lane->latest);
 	const struct token *last = &lexed->tokens[lexed->token_count - 1];
 	APPEND(lane->queue, lane->count,
-	       (struct queued){ lane->lines.bytes.length, lane->latest,
-	                        line->values[lexed->print.id], print.hash,
-	                        is_stranger ? source : NULL, lexed->print.role,
+	       (struct queued){ lane->lines.bytes.length, lane->latest, line->values[lexed->print.id],
+	                        print.hash, is_stranger ? source : NULL, lexed->print.role,
 	                        lexed->has_id || last->meaning.hints & HINT(GC_OPERATION), line->torn,
 	                        fingerprint_is_unique(line, lexed) });
 	kept_lines_add(&lane->lines, line_to_keep(line, lexed), line->text);

@@ -18,9 +18,11 @@ bool history_exists(const struct analysed_run *run)
 static bool has_every_stop(const struct totals *totals, enum stop_type type)
 {
 	int64_t missing = 0;
-	for (size_t i = 0; type != STOP_SAFEPOINT && i < totals->series.count; i++) {
-		missing = value_sum(missing, totals->series.points[i].value[in_series[type].count]);
+	struct series series = series_unpacked(&totals->series);
+	for (size_t i = 0; type != STOP_SAFEPOINT && i < series.count; i++) {
+		missing = value_sum(missing, series.points[i].value[in_series[type].count]);
 	}
+	free(series.points);
 	for (size_t i = 0; i < totals->stops[type].count; i++) {
 		missing -= totals->stops[type].items[i].count;
 	}

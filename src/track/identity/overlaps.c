@@ -140,16 +140,21 @@ static int shared_slices(const struct totals *a, const struct totals *b)
 	int64_t end = value_plus(value_floor(value_max(a->begin, b->begin), width), width);
 	size_t next[2] = { 0 };
 	int shared = 0;
-	digest_until(&a->series, &next[0], end);
-	digest_until(&b->series, &next[1], end);
-	while (next[0] < a->series.count && a->series.points[next[0]].value[S_AT] <= last - width) {
-		end = value_floor(a->series.points[next[0]].value[S_AT], width) + width;
-		int64_t digest = digest_until(&a->series, &next[0], end);
-		if (digest != digest_until(&b->series, &next[1], end)) {
-			return 0;
+	struct series own = series_unpacked(&a->series);
+	struct series other = series_unpacked(&b->series);
+	digest_until(&own, &next[0], end);
+	digest_until(&other, &next[1], end);
+	while (next[0] < own.count && own.points[next[0]].value[S_AT] <= last - width) {
+		end = value_floor(own.points[next[0]].value[S_AT], width) + width;
+		int64_t digest = digest_until(&own, &next[0], end);
+		if (digest != digest_until(&other, &next[1], end)) {
+			shared = 0;
+			break;
 		}
 		shared += digest > 0;
 	}
+	free(own.points);
+	free(other.points);
 	return shared;
 }
 
