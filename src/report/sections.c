@@ -206,12 +206,15 @@ char *section_evidence(const struct summary *summary, const struct finding *find
 static const struct finding *first_to_advise(const struct summary *summary,
                                              const struct finding *finding)
 {
-	const struct finding *first = summary->total.findings.items;
-	while (first != finding && !(text_same(first->advice, finding->advice) &&
-	                             text_same(first->flags, finding->flags))) {
-		first++;
+	const struct findings *findings = &summary->total.findings;
+	/* In the order in which they are written. */
+	for (size_t i = 0; i < findings->count; i++) {
+		const struct finding *root = findings_root(findings, &findings->items[i]);
+		if (text_same(root->advice, finding->advice) && text_same(root->flags, finding->flags)) {
+			return root;
+		}
 	}
-	return first;
+	return finding;
 }
 
 char *section_advice(const struct summary *summary, const struct finding *finding)

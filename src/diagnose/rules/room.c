@@ -317,5 +317,6 @@ enum severity judge_full_gc(struct evidence *evidence)
 	if (finding->worst->value[SNAP_DURATION] >= CRITICAL_STOP_NS) {
 		return SEVERITY_CRITICAL;
 	}
-	return is_fallback ? SEVERITY_WARNING : SEVERITY_INFO;
+	return is_fallback || share_of_run(evidence, finding->cost_ns) >= 10 ? SEVERITY_WARNING
+	                                                                     : SEVERITY_INFO;
 }
