@@ -6,6 +6,7 @@
 #include "base/memory.h"
 
 #define TICK (200 * MILLISECOND)
+#define TURN MILLISECOND
 #define SCAN (500 * MILLISECOND)
 enum {
 	POLL_MS = 20,
@@ -15,7 +16,6 @@ enum {
 	SPARE_STREAMS = 8,
 	NAMES_PER_STREAM = 64, /* which take about as much memory */
 	PATIENCE = 128,
-	BLOCKS_PER_TURN = 8,
 };
 
 static bool is_open(const struct reader *reader, const struct run *stretch)
@@ -199,10 +199,11 @@ static void poll_log(struct follower *follower, struct followed_log *log, int64_
 /* A short backlog is done with in one turn, so that many are not all open at once. */
 static void take_turn(struct follower *follower, struct followed_log *log, int64_t now)
 {
-	int blocks = 0;
-	do {
+	poll_log(follower, log, now);
+	int64_t end = log->is_busy ? date_monotonic() + TURN : 0;
+	while (log->is_busy && !follower->failure->failed && date_monotonic() < end) {
 		poll_log(follower, log, now);
-	} while (log->is_busy && ++blocks < BLOCKS_PER_TURN && !follower->failure->failed);
+	}
 }
 
 static void tick_log(struct follower *follower, struct followed_log *log)
