@@ -68,9 +68,9 @@ void jvm_life_add_event(struct jvm_life *life, const struct event *event, int64_
 static bool is_history(const struct jvm_life *life, int64_t start, int64_t now)
 {
 	const struct followed_log *log = life->log;
-	return log->reads_history ||
-	       (!log->has_grown && (followed_log_written(log) < start - HANDOVER_NS ||
-	                            (life->has_dates && life->tenure.last_time < now - STALE_NS)));
+	return log->reads_history || (!log->has_grown && !log->set->past_count &&
+	                              (followed_log_written(log) < start - HANDOVER_NS ||
+	                               (life->has_dates && life->tenure.last_time < now - STALE_NS)));
 }
 
 static void place_in_time(struct jvm_life *life, bool is_old, int64_t now)
