@@ -52,6 +52,14 @@ class Clocks(Case):
             for report in (json.loads(saved), self.report(stdin=saved)):
                 self.assertEqual(report["findings"][0]["episodes"][0]["start_time"], worst["time"])
 
+    def test_a_step_of_over_a_second_is_a_change_of_the_clock(self):
+        for step, second in (("1.000", "00.000"), ("1.001", "01.001")):
+            log = ("[2026-05-01T10:00:00.000Z]" + pause_line(10, 0)
+                   + f"[2026-05-01T10:01:0{step}Z]" + pause_line(70, 1)
+                   + f"[2026-05-01T10:02:0{step}Z]" + pause_line(130, 2, 3000))
+            episode = self.report(stdin=log)["findings"][0]["episodes"][0]
+            self.assertEqual(episode["end_time"], f"2026-05-01T10:02:{second}Z")
+
 
 class Page(Case):
     def page(self, *args, **options):

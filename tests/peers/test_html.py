@@ -1,6 +1,7 @@
 """The HTML report in headless Chromium, against the figures that `events` gives."""
 import collections
 import datetime
+import json
 import os
 import random
 import re
@@ -155,16 +156,18 @@ class Html(Case):
         dated = re.sub(r"(?m)^\[([\d.]+)s\]", lambda stamp: "[2026-05-01T10:%02d:%06.3f+0200]"
                        % divmod(float(stamp[1]), 60), lines)
         path = {"PATH": f"{Path(GCSIFT).parent}:{os.environ['PATH']}"}
-        for text in (lines, dated):
+        pods = "".join(f"[pod/{pod}/app] {text}" for text in lines.splitlines(True) for pod in "ab")
+        for text in (lines, dated, pods):
             self.open(self.write("it's a.log", text))
             self.assertIn("for 30000 pauses", self.browser.each(".note")[0])
             for across in (0.3, 0.8):
                 tip = self.hover("pause", across)
                 rows = subprocess.check_output(tip.splitlines()[-1], shell=True, text=True,
-                                               env=os.environ | path).splitlines()[1:]
-                durations = [quantities(row)[0] for row in rows]
-                self.assertIn(f"The longest of {len(rows)} here", tip)
-                self.assertEqual(quantities(tip)[0], max(durations))
+                                               env=os.environ | path).splitlines()
+                durations = ([json.loads(row)["duration_ms"] for row in rows] if text is pods
+                             else [quantities(row)[0] for row in rows[1:]])
+                self.assertIn(f"The longest of {len(durations)} here", tip)
+                self.assert_close(quantities(tip)[:1], [max(durations)])
 
     def test_stalls_are_drawn_where_they_start(self):
         log = self.write("gc.log", header("The Z Garbage Collector")

@@ -7,7 +7,9 @@ static double base_of(enum unit unit, double value)
 		return pow(KIB, floor(log(value) / log(KIB)));
 	}
 	bool is_time = unit == UNIT_MS || unit == UNIT_S;
-	return !is_time || value <= 100.0 * SECOND ? 1 : value <= 100.0 * MINUTE ? MINUTE : HOUR;
+	return !is_time || value <= 100.0 * SECOND ? 1
+	       : value <= 100.0 * MINUTE           ? (double)MINUTE
+	                                           : (double)HOUR;
 }
 
 /* The least round number, in the unit that it prints in, that is not below `value`. */
@@ -55,7 +57,7 @@ static void open_drawing(FILE *out, const char *title, int bands)
 	        "aria-label=\"%s\" width=\"100%%\" height=\"120\"><path class=\"rule\" d=\"",
 	        FRAME_WIDTH, FRAME_HEIGHT, title);
 	for (int i = 0; i <= bands; i++) {
-		fprintf(out, "M0 %dH%d", FRAME_HEIGHT * i / bands, FRAME_WIDTH);
+		fprintf(out, "M0 %dH%d", frame_y(bands, i), FRAME_WIDTH);
 	}
 	fputs("\"/>\n", out);
 }

@@ -41,7 +41,8 @@ static struct stop_slice slice_of(const struct step *point, const struct history
 		.last = value_min(value_plus(start, history->series.width_ns - 1), totals->end),
 		.count = point->value[in_series[type].count],
 		.total_ns = value_or(point->value[in_series[type].total], 0),
-		.longest.kind = type == STOP_PAUSE && kind > 0 && kind < KIND_COUNT ? kind : KIND_NONE,
+		.longest.kind =
+		    type == STOP_PAUSE && kind > 0 && kind < KIND_COUNT ? (enum kind)kind : KIND_NONE,
 	};
 	values_forget(slice.longest.value, SNAPSHOT_VALUES);
 	slice.longest.value[SNAP_AT] = slice.first;

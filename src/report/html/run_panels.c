@@ -87,7 +87,8 @@ static void write_panel(const struct summary *summary, const struct analysed_run
 	alone.total = *run;
 	alone.runs = &alone.total;
 	alone.count = 1;
-	alone.counts = &(struct input_counts){ 0 };
+	const struct input_counts unknown_files = { 0 };
+	alone.counts = summary->count > 1 ? &unknown_files : summary->counts;
 	fprintf(out, "<div class=\"run\" id=\"run-%" PRId64 "\">", run->run->number);
 	if (summary->count > 1) {
 		fprintf(out, "<h2>Run %" PRId64 ": ", run->run->number);

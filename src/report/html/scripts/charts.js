@@ -95,7 +95,7 @@ function stopChart(run, view, { type, width, marks: all }) {
 			path: drawn.filter((mark) => mark.kind === kind).map((mark) => barOf(view, spanOf(mark), scale.y(mark.ns))).join(""),
 		})),
 		note: count === marks.length ? undefined : [
-			`Each mark is the longest in ${quantity(TIMES, width * 1000)}: ${marks.length} for ${count} ${type}s. To list them: `,
+			`${marks.length} marks stand for ${count} ${type}s: the longest in each ${quantity(TIMES, width * 1000)}. To list all: `,
 			element("code", "", eventsCommand(run, type, marks[0].first, marks[marks.length - 1].last)),
 		],
 	};
