@@ -71,7 +71,9 @@ static void read_range(struct chunk *chunk, struct bytes *bytes,
 		size_t room = 0;
 		char *space = reader_space(reader, &room);
 		ssize_t got = bytes_read(
-		    bytes, space, (size_t)value_min((int64_t)room, value_max(last - offset, 0) + KIB));
+		    bytes, space,
+		    (size_t)value_min((int64_t)room,
+		                      value_min(value_max(last - offset, 0), (int64_t)room) + KIB));
 		if (got <= 0) {
 			break;
 		}
