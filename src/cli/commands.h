@@ -1,7 +1,7 @@
 /* The commands, and what they all do: open their inputs, settle the window, and read. */
 #ifndef COMMANDS_H
 #define COMMANDS_H
-#include "cli/options.h"
+#include "cli/arguments/options.h"
 #include "cli/output.h"
 #include "pipeline/load.h"
 

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "cli/arguments/help.h"
 #include "cli/commands.h"
-#include "cli/help.h"
 #include "cli/terminal.h"
 #include "parse/lex/rule_samples.h"
 

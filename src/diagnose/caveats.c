@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "model/live_set.h"
+#include "model/figures/live_set.h"
 
 static const char *by_dialect(const struct run *run, const char *legacy, const char *unified)
 {

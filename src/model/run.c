@@ -1,7 +1,7 @@
 #include "model/run.h"
 
 #include "base/memory.h"
-#include "model/live_set.h"
+#include "model/figures/live_set.h"
 
 #define X(name, key, merge) { key, offsetof(struct continuity, name), merge },
 const struct member continuity_members[] = { CONTINUITY(X){ 0 } };

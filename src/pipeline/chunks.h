@@ -3,7 +3,7 @@
  * Where the lines do not simply carry on from chunk to chunk, the log is left to one pass. */
 #ifndef CHUNKS_H
 #define CHUNKS_H
-#include "pipeline/file_order.h"
+#include "pipeline/order/file_order.h"
 
 struct bequests {
 	struct bequest *items;

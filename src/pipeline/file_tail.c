@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "io/file_status.h"
 #include "io/rotation.h"
-#include "pipeline/file_order.h"
+#include "pipeline/order/file_order.h"
 
 bool tail_open(struct tail *tail, const char *path, const char *stem)
 {

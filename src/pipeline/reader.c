@@ -4,7 +4,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
-#include "track/links.h"
+#include "track/join/links.h"
 
 static struct jvm_stream *stream_for(struct reader *reader, struct sender *sender,
                                      const struct lexed *lexed)

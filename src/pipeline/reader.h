@@ -3,8 +3,8 @@
 #define READER_H
 #include "io/input_files.h"
 #include "io/lines.h"
-#include "pipeline/first_stamp.h"
 #include "pipeline/jvm_demux.h"
+#include "pipeline/order/first_stamp.h"
 
 /* Text that runs point into, so it has to outlive them. A zeroed one is empty. */
 struct vocabulary {

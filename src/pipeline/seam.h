@@ -2,7 +2,7 @@
 #ifndef SEAM_H
 #define SEAM_H
 #include "parse/lex/lexer.h"
-#include "track/join.h"
+#include "track/join/join.h"
 #include "track/window.h"
 
 /* Set the first four members, and zero the rest. */

@@ -1,7 +1,7 @@
 /* Instants of a run, as short labels. */
 #ifndef CLOCK_TEXT_H
 #define CLOCK_TEXT_H
-#include "model/metrics.h"
+#include "model/figures/metrics.h"
 
 /* What a label shows at this instant: the local date if the run has dates, else the time from its
  * JVM's start or, failing that, from its first line. */

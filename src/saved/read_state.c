@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "saved/restorer.h"
-#include "track/edge_keeper.h"
+#include "track/join/edge_keeper.h"
 
 static void read_histogram(const struct restorer *restorer, const json_t *object,
                            struct histogram *histogram)

@@ -1,7 +1,7 @@
 /* How much heap a run's work needs, and what it would cost in heaps of other sizes. */
 #ifndef HEAP_SIZING_H
 #define HEAP_SIZING_H
-#include "model/metrics.h"
+#include "model/figures/metrics.h"
 #include "size/workload.h"
 
 /* Why a log gives no basis. */

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "model/live_set.h"
-#include "model/stopped_time.h"
+#include "model/figures/live_set.h"
+#include "model/figures/stopped_time.h"
 
 static double or_zero(int64_t value)
 {

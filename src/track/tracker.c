@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "track/charging.h"
-#include "track/links.h"
+#include "track/join/links.h"
 
 /* A filtered log skips ids all the time; past this many, skips are only counted. */
 enum { MOST_JUMPS = 200 };

@@ -3,10 +3,10 @@
 #define TRACKER_H
 #include "track/clock.h"
 #include "track/coverage.h"
-#include "track/edge_keeper.h"
 #include "track/gc_ids.h"
-#include "track/heritage.h"
 #include "track/identity/interleaving.h"
+#include "track/join/edge_keeper.h"
+#include "track/join/heritage.h"
 #include "track/symptoms.h"
 #include "track/timeline.h"
 

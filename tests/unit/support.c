@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "track/join.h"
+#include "track/join/join.h"
 
 static struct grammar *grammar;
 

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "model/metrics.h"
+#include "model/figures/metrics.h"
 #include "pipeline/reader.h"
 
 /* Last, since it defines a macro named fail. */

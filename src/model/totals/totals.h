@@ -8,9 +8,9 @@
 #include "model/totals/dating.h"
 #include "model/totals/histogram.h"
 #include "model/totals/occupancy.h"
-#include "model/totals/series.h"
-#include "model/totals/stop_slices.h"
-#include "model/totals/stop_windows.h"
+#include "model/totals/series/series.h"
+#include "model/totals/series/stop_slices.h"
+#include "model/totals/series/stop_windows.h"
 #include "model/totals/tally.h"
 
 /* `begin` and `end` are on the run's own clock, and lie within the window that was asked for. */

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "parse/assemble/g1.h"
 #include "parse/assemble/selection.h"
-#include "track/links.h"
+#include "track/join/links.h"
 
 void assembler_open(struct assembler *assembler, struct ledger *ledger, const char *source)
 {

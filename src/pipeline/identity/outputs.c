@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "track/identity/overlaps.h"
-#include "track/links.h"
+#include "track/join/links.h"
 
 /* Each output is compared with this many neighbours: in the order of reading, and by birth. */
 enum { NEIGHBOURS = 8 };

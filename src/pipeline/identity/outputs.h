@@ -2,7 +2,7 @@
  * its standard output, and those that may be overlapping pieces of one log. */
 #ifndef OUTPUTS_H
 #define OUTPUTS_H
-#include "pipeline/file_order.h"
+#include "pipeline/order/file_order.h"
 
 enum { MOST_OUTPUTS = 8 };
 

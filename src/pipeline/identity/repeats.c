@@ -1,6 +1,6 @@
 #include "pipeline/identity/repeats.h"
 
-#include "track/links.h"
+#include "track/join/links.h"
 
 /* Among many runs of one program, a few pauses do agree to the microsecond by chance. */
 enum { HITS_WITHOUT_DATES = 3, HITS_WITHOUT_CLOCK = 5 };

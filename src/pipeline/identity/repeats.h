@@ -3,7 +3,7 @@
 #ifndef REPEATS_H
 #define REPEATS_H
 #include "pipeline/identity/seen_lines.h"
-#include "pipeline/line_order.h"
+#include "pipeline/order/line_order.h"
 
 struct repeats {
 	struct line_order *order; /* which takes the rest */

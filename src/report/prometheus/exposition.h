@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "model/metrics.h"
+#include "model/figures/metrics.h"
 
 enum { PAUSE_BUCKETS = 18, SCALAR_SERIES = 21 };
 enum { LOG_SECONDS_SERIES = 0, UNREAD_LINES_SERIES = SCALAR_SERIES - 1 };

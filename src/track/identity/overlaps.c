@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "track/clock.h"
-#include "track/join.h"
+#include "track/join/join.h"
 
 /* Runs are sorted by birth, and each is compared with this many of those that follow it. */
 enum { NEIGHBOURS = 16, STOPS_TRIED = 8 };

@@ -1,4 +1,4 @@
-#include "model/totals/series.h"
+#include "model/totals/series/series.h"
 
 #include "base/memory.h"
 

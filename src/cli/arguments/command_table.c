@@ -1,4 +1,4 @@
-#include "cli/command_table.h"
+#include "cli/arguments/command_table.h"
 
 #include "base/choice.h"
 #include "base/memory.h"

@@ -1,4 +1,4 @@
-#include "track/edge_keeper.h"
+#include "track/join/edge_keeper.h"
 
 #include "base/memory.h"
 

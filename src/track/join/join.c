@@ -1,8 +1,8 @@
-#include "track/join.h"
+#include "track/join/join.h"
 
 #include "base/memory.h"
 #include "track/clock.h"
-#include "track/edge_keeper.h"
+#include "track/join/edge_keeper.h"
 
 /* Of the stretches that share some clue with a later one, only the nearest few are tried. */
 enum { CANDIDATES_TRIED = 64 };

@@ -3,7 +3,7 @@
 #define OPTION_TABLE_H
 #include <limits.h>
 
-#include "cli/option_values.h"
+#include "cli/arguments/option_values.h"
 
 /* A set of commands. */
 #define IN(command) (1U << COMMAND_##command)

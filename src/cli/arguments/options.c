@@ -1,10 +1,10 @@
-#include "cli/options.h"
+#include "cli/arguments/options.h"
 
 #include <getopt.h>
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "cli/option_table.h"
+#include "cli/arguments/option_table.h"
 
 /* getopt_long gives an operand as 1, a letter as itself, and a long option as FIRST_LONG + row. */
 enum { OPERAND = 1, FIRST_LONG = 256 };

@@ -1,7 +1,7 @@
 /* A series that is only being kept takes a fifteenth of the memory: each column is stored as the
  * changes from one point to the next, in as few bytes as they need. */
 #include "base/memory.h"
-#include "model/totals/series.h"
+#include "model/totals/series/series.h"
 
 enum { LONGEST_NUMBER = 10, MORE = 0x80 };
 

@@ -2,7 +2,7 @@
  * rotated files, a pipe in any order, saved reports and the live report. */
 #ifndef JOIN_H
 #define JOIN_H
-#include "track/links.h"
+#include "track/join/links.h"
 
 /* Parses the lines on both sides of a cut again, as one. It leaves `earlier` with the totals of
  * all up to the end of the later one's head; if that head is all there is, with a new closing and

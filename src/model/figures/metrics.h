@@ -2,7 +2,7 @@
 #ifndef METRICS_H
 #define METRICS_H
 #include "base/failure.h"
-#include "model/stopped_time.h"
+#include "model/figures/stopped_time.h"
 
 /* What a metric is about, which decides the events that can break it and the flag that logs it. */
 enum subject {

@@ -1,4 +1,4 @@
-#include "cli/option_values.h"
+#include "cli/arguments/option_values.h"
 
 #include <limits.h>
 

@@ -1,4 +1,4 @@
-#include "model/stopped_time.h"
+#include "model/figures/stopped_time.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
-#include "cli/completions.h"
+#include "cli/arguments/completions.h"
 
 #include <stdlib.h>
 
 #include "base/choice.h"
-#include "cli/option_table.h"
+#include "cli/arguments/option_table.h"
 
 const char *const shell_names[SHELL_COUNT] = {
 	[SHELL_BASH] = "bash",

@@ -1,4 +1,4 @@
-#include "pipeline/line_order.h"
+#include "pipeline/order/line_order.h"
 
 #include "pipeline/identity/seen_lines.h"
 

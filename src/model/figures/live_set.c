@@ -1,4 +1,4 @@
-#include "model/live_set.h"
+#include "model/figures/live_set.h"
 
 #include "base/memory.h"
 

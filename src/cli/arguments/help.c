@@ -1,9 +1,9 @@
-#include "cli/help.h"
+#include "cli/arguments/help.h"
 
 #include <stdlib.h>
 
 #include "base/choice.h"
-#include "cli/option_table.h"
+#include "cli/arguments/option_table.h"
 
 enum { LINE_WIDTH = 80, TEXT_COLUMN = 28 };
 

@@ -1,4 +1,4 @@
-#include "cli/option_table.h"
+#include "cli/arguments/option_table.h"
 
 #define READS_LOGS (IN(REPORT) | IN(EVENTS) | IN(TIMELINE) | IN(CHECK) | IN(COMPARE) | IN(SIZE))
 

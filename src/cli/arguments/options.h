@@ -2,8 +2,8 @@
 #ifndef OPTIONS_H
 #define OPTIONS_H
 #include "check/gate.h"
-#include "cli/command_table.h"
-#include "cli/completions.h"
+#include "cli/arguments/command_table.h"
+#include "cli/arguments/completions.h"
 #include "track/window.h"
 
 /* The strings are the arguments themselves. */

@@ -1,4 +1,4 @@
-#include "model/totals/stop_slices.h"
+#include "model/totals/series/stop_slices.h"
 
 #include "base/memory.h"
 

@@ -1,4 +1,4 @@
-#include "track/heritage.h"
+#include "track/join/heritage.h"
 
 #include "track/clock.h"
 

@@ -1,4 +1,4 @@
-#include "pipeline/first_stamp.h"
+#include "pipeline/order/first_stamp.h"
 
 #include "parse/assemble/assembler.h"
 

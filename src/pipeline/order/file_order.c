@@ -1,9 +1,9 @@
-#include "pipeline/file_order.h"
+#include "pipeline/order/file_order.h"
 
 #include "base/limits.h"
 #include "base/memory.h"
 #include "pipeline/identity/outputs.h"
-#include "track/links.h"
+#include "track/join/links.h"
 
 enum { PROBE_STEP = 2048, PROBE_MOST = 1 << 20, PROBE_COLLECTIONS = 3, COMPARE_BYTES = 1 << 15 };
 

@@ -1,4 +1,4 @@
-#include "model/totals/stop_windows.h"
+#include "model/totals/series/stop_windows.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "model/metrics.h"
+#include "model/figures/metrics.h"
 
 #include "base/memory.h"
-#include "model/live_set.h"
+#include "model/figures/live_set.h"
 
 const struct subject_info subjects[SUBJECT_COUNT] = {
 	[ABOUT_CLOCK] = { .needs_clock = true, .needs_only_pauses = true },

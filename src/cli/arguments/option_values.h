@@ -1,7 +1,7 @@
 /* The types of value that options take: how each is read, and what a shell offers for it. */
 #ifndef OPTION_VALUES_H
 #define OPTION_VALUES_H
-#include "cli/options.h"
+#include "cli/arguments/options.h"
 
 enum { MOST_THREADS = 64, MOST_RECORDED_RUNS = 1000 };
 

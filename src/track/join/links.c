@@ -1,4 +1,4 @@
-#include "track/links.h"
+#include "track/join/links.h"
 
 static bool may_be_one_jvm(const struct run *a, const struct run *b)
 {
