@@ -32,7 +32,7 @@ COMMANDS = [
     "report --format html", "report --format prometheus", "check --require 'pauses.max<1h'",
     "timeline", "timeline --format json", "timeline --format ndjson --step 1s",
     "timeline --format csv", "timeline --format openmetrics",
-    "events", "events --format csv", "events --format text",
+    "events", "events --format csv", "events --format text", "size",
 ]
 STAMP = "2026-05-01T10:00:00.123456789Z"
 
@@ -96,7 +96,7 @@ def measure(gcsift: Path, log: Path) -> dict[str, str]:
     has_dates = json.loads(subprocess.check_output([gcsift, "--json", log]))["start_time"]
     for command in COMMANDS:
         runs = has_dates or "openmetrics" not in command
-        allowed = " || [ $? = 3 ]" if command.startswith("check") else ""
+        allowed = " || [ $? = 3 ]" if command.startswith(("check", "size")) else ""
         cells[f"`{command}`"] = ratio(f"{gcsift} {command} {log}{allowed}", md5sum) if runs else "-"
     cells["`compare`, against `md5sum` twice"] = ratio(f"{gcsift} compare {log} {log}",
                                                        f"{md5sum} {log}")
@@ -155,17 +155,19 @@ def scaling(gcsift: Path, folder: Path) -> Iterable[tuple[str, str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gcsift", type=Path)
-    parser.add_argument("--jdk", type=Path, help="home of a JDK 17 or later (default: the PATH's)")
+    parser.add_argument("--jdk", type=Path, help="home of a JDK 17 or later, for unified logs")
     parser.add_argument("--jdk8", type=Path, help="home of a JDK 8, for legacy logs")
     parser.add_argument("--mib", type=int, default=40, help="size of each log")
     parser.add_argument("--logs", type=Path, default=Path("build/bench/speed"),
                         help="where logs are made and kept; any *.log put there is timed too")
     args = parser.parse_args()
     random.seed(1)
-    for home, logs in ((args.jdk, MODERN_LOGS), (args.jdk8, LEGACY_LOGS if args.jdk8 else {})):
-        for name, flags in logs.items():
+    for home, logs in ((args.jdk, MODERN_LOGS), (args.jdk8, LEGACY_LOGS)):
+        for name, flags in logs.items() if home else ():
             make_log(Jvm(home, args.logs), args.logs / f"{name}.log", flags, args.mib * MIB)
     columns = {log.stem: measure(args.gcsift, log) for log in sorted(args.logs.glob("*.log"))}
+    if not columns:
+        parser.error(f"no logs in {args.logs}: give --jdk or --jdk8, or put some there")
     print(f"| Time against `md5sum` | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
     for row in next(iter(columns.values())):
         print(f"| {row} | {' | '.join(cells[row] for cells in columns.values())} |")

@@ -4,6 +4,7 @@
 #include <glob.h>
 #include <inttypes.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -183,7 +184,8 @@ static bool is_running(const struct started_jvm *jvm)
 	char *path = text_format("/proc/%" PRId64 "/stat", jvm->pid);
 	char *status = read_head(path);
 	const char *name_end = strrchr(status, ')');
-	bool running = name_end && !strstr(name_end, " Z ");
+	/* Only /proc tells a zombie from a live process, and not every system has it. */
+	bool running = name_end ? !strstr(name_end, " Z ") : kill((pid_t)jvm->pid, 0) == 0;
 	free(status);
 	free(path);
 	return running;
