@@ -113,6 +113,10 @@ class Repeats(Identity):
         for second, count in (([2, 3, *range(20, 28)], 20), ([2, 3, 4, 5], 10)):
             self.assertEqual(self.report(stdin=first + g1_log(second))["pauses"]["count"], count)
 
+    def test_a_run_that_ends_like_the_last_keeps_a_pause_of_its_own(self):
+        report = self.report(stdin=g1_log([2, 3, 4]) + g1_log([900, 3, 4]))
+        self.assertEqual([run["pauses"]["max_ms"] for run in report["runs"]], [4, 900])
+
     def test_the_same_pauses_on_another_day_are_another_run(self):
         report = self.report(stdin=text(life(0, 20, 1), life(86400, 20, 1)))
         self.assertEqual([run["pauses"]["count"] for run in report["runs"]], [20, 20])

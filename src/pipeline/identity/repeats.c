@@ -205,7 +205,8 @@ static bool proves_repeat(const struct repeats *repeats, size_t number,
                           const struct fingerprint *print)
 {
 	const struct piece_seen *piece = seen_piece(&repeats->seen, number);
-	bool is_latest = number == repeats->seen.closed_count && piece->last_unique == print->hash;
+	bool is_latest = number == repeats->seen.closed_count && piece->last_unique == print->hash &&
+	                 !repeats->holds_new_record;
 	if (is_clockless(repeats, print)) {
 		return repeats->hits >= HITS_WITHOUT_CLOCK ||
 		       (is_latest && repeats->hits >= HITS_WITHOUT_DATES);
@@ -243,7 +244,11 @@ static void hold(struct repeats *repeats, const struct line *line, const struct 
 	    print->hash == seen->last_start && !repeats->is_unrelated) {
 		repeats->held.bytes.length = 0; /* they come before a line that has been seen */
 	}
-	repeats->misses += is_unique && !known(found.piece);
+	if (is_unique && !known(found.piece)) {
+		repeats->misses++;
+		repeats->holds_new_record |= seen->stride == 1 && known(print->at) &&
+		                             !lexed->print.may_recur && lexed->print.role != ROLE_SAFEPOINT;
+	}
 	kept_lines_add(&repeats->held, line_to_keep(line, lexed), line->text);
 	if (is_new || repeats->misses > seen->stride + MISSES_ALLOWED ||
 	    repeats->held.bytes.length > MOST_HELD_BYTES) {
@@ -258,7 +263,7 @@ static void begin_holding(struct repeats *repeats)
 	repeats->hits = repeats->misses = 0;
 	repeats->place = UNKNOWN;
 	repeats->ticks = 0;
-	repeats->begins_file = false;
+	repeats->begins_file = repeats->holds_new_record = false;
 }
 
 static bool may_begin_repeat(struct repeats *repeats, const struct line *line,
@@ -352,7 +357,8 @@ void repeats_flush(struct repeats *repeats)
 	if (repeats->mode != REPEATS_HOLDING) {
 		return;
 	}
-	if (repeats->hits >= (known(repeats->place) ? HITS_WITHOUT_DATES : 1) && !repeats->misses) {
+	if (repeats->hits >= (known(repeats->place) ? HITS_WITHOUT_DATES : 1) && !repeats->misses &&
+	    !repeats->holds_new_record) {
 		drop_held(repeats);
 		repeats->mode = REPEATS_PASSING;
 	} else {

@@ -20,7 +20,8 @@ struct repeats {
 	int64_t place; /* without a clock: where the next unique line was, if this is a repeat */
 	int ticks;
 	bool begins_file;
-	bool is_unrelated; /* unless they are a repeat, the lines begin another stretch */
+	bool holds_new_record; /* one that was certainly not seen, so a few hits may be chance */
+	bool is_unrelated;     /* unless they are a repeat, the lines begin another stretch */
 	/* The unfinished last line of a file, which the next file may have whole. */
 	struct kept_lines torn;
 	/* While skipping. */
