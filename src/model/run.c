@@ -103,13 +103,14 @@ void run_settle(struct run *run)
 	}
 	edges->inner = totals_split(&run->totals);
 	totals_fold_at_once(&run->totals);
+	bool was_packed = edges->inner->series.packed;
 	const struct totals *parts[] = { edges->opening, edges->inner, edges->closing };
 	for (size_t i = 0; i < COUNT_OF(parts); i++) {
 		if (parts[i]) {
 			totals_append(&run->totals, parts[i], run_collector(run));
 		}
 	}
-	if (edges->inner->series.packed) {
+	if (was_packed) {
 		series_pack(&run->totals.series);
 	}
 	if (safepoints_may_be_pauses(run)) {

@@ -73,6 +73,8 @@ const char *const live_basis_names[LIVE_BASIS_COUNT] = {
 
 static const struct family *family_of(const struct workload *work)
 {
+	/* The analyser loses the pointer when a workload is copied into a sizing.
+	 * NOLINTNEXTLINE(clang-analyzer-core.NullDereference) */
 	if (work->collector->is_concurrent) {
 		return &concurrent_family;
 	}

@@ -34,9 +34,10 @@ static inline void episode_absorb(struct episode *into, struct episode more)
 void episodes_insert(struct episodes *episodes, struct episode more);
 static inline void episodes_add(struct episodes *episodes, struct episode more)
 {
-	struct episode *last = episodes->count ? &episodes->items[episodes->count - 1] : NULL;
-	if (last && episode_slice(episodes, last->from) == episode_slice(episodes, more.from)) {
-		episode_absorb(last, more);
+	size_t count = episodes->count;
+	if (count && episode_slice(episodes, episodes->items[count - 1].from) ==
+	                 episode_slice(episodes, more.from)) {
+		episode_absorb(&episodes->items[count - 1], more);
 	} else {
 		episodes_insert(episodes, more);
 	}

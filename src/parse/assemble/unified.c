@@ -309,6 +309,7 @@ void unified_take(struct assembler *assembler, const struct line *line, const st
 	if (!assembler->unified) {
 		assembler->unified = memory_zeroed(1, sizeof *assembler->unified);
 	}
+	struct stamp stamp = stamp_of(lexed->tokens, line);
 	const struct token *token = lexed->token_count > 1 ? &lexed->tokens[1] : NULL;
 	/* Two -Xlog outputs on one stream each have the banner. */
 	const struct run *run = assembler->tracker.run;
@@ -328,7 +329,6 @@ void unified_take(struct assembler *assembler, const struct line *line, const st
 	    (token && token->role == ROLE_BANNER)) {
 		tracker_see_decorators(&assembler->tracker, lexed->decorators);
 	}
-	struct stamp stamp = stamp_of(lexed->tokens, line);
 	enum order order = token ? unified_order_of(token) : ORDER_LOOSE;
 	struct place place = { .line = line, .id = id_of(lexed->tokens, line) };
 	place.at = assembler_keep_time(assembler, &stamp, place.id, order);

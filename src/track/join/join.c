@@ -301,8 +301,10 @@ static void pool_interleaved(struct run_list *list)
 			list->runs[kept++] = run;
 		}
 		list->count = kept;
-		totals_forget_sequence(&pool->totals);
-		pool->continuity.begin = pool->continuity.end = pool->continuity.last_id = UNKNOWN;
+		if (pool) {
+			totals_forget_sequence(&pool->totals);
+			pool->continuity.begin = pool->continuity.end = pool->continuity.last_id = UNKNOWN;
+		}
 	}
 }
 
