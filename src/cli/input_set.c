@@ -7,12 +7,13 @@
 #include "cli/terminal.h"
 #include "follow/follow.h"
 #include "follow/jvm_process.h"
+#include "io/file_status.h"
 
 static bool is_same_file(const char *path, const struct stat *target)
 {
 	struct stat status;
 	return (text_same(path, "-") ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0 &&
-	       status.st_dev == target->st_dev && status.st_ino == target->st_ino;
+	       file_is_same(&status, target);
 }
 
 static bool is_gc_log(const struct input_set *set, const char *path)

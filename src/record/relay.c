@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/value.h"
+#include "io/file_status.h"
 
 /* An unfinished line, such as a prompt, is passed on after this long, or at this length. */
 enum { PATIENCE_MS = 100, BLOCK = 65536, STREAMS = 2 };
@@ -100,8 +101,7 @@ static bool are_one_file(int first, int second)
 {
 	struct stat a;
 	struct stat b;
-	return fstat(first, &a) == 0 && fstat(second, &b) == 0 && a.st_dev == b.st_dev &&
-	       a.st_ino == b.st_ino;
+	return fstat(first, &a) == 0 && fstat(second, &b) == 0 && file_is_same(&a, &b);
 }
 
 static _Noreturn void become_command(const struct relayed_command *command,
