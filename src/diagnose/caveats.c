@@ -52,12 +52,20 @@ const char *flag_for_dates(const struct run *run)
 	return by_dialect(run, "-XX:+PrintGCDateStamps", "-Xlog:gc*::time,uptime");
 }
 
-static void add_count(struct buffer *text, const char **separator, int64_t count, const char *one,
+/* Returns `text`, ready for the next item of the list that begins at `start`. */
+static struct buffer *next_item(struct buffer *text, size_t start)
+{
+	if (text->length > start) {
+		buffer_format(text, ", ");
+	}
+	return text;
+}
+
+static void add_count(struct buffer *text, size_t start, int64_t count, const char *one,
                       const char *many)
 {
 	if (count > 0) {
-		buffer_format(text, "%s%" PRId64 " %s", *separator, count, count == 1 ? one : many);
-		*separator = ", ";
+		buffer_format(next_item(text, start), "%" PRId64 " %s", count, count == 1 ? one : many);
 	}
 }
 
@@ -73,35 +81,31 @@ static const char *remedy_for_interleaving(const struct run *run)
 
 void describe_losses(const struct run *run, struct buffer *text)
 {
-	const char *separator = "";
-	add_count(text, &separator, run->totals.gaps, "gap in the log", "gaps in the log");
+	size_t start = text->length;
+	add_count(text, start, run->totals.gaps, "gap in the log", "gaps in the log");
 	if (run->totals.gap_time > 0) {
 		buffer_format(text, " (%s, left out of the span)", format_time(run->totals.gap_time).text);
 	}
-	add_count(text, &separator, run->totals.missing_ids, "GC id missing", "GC ids missing");
-	add_count(text, &separator, run->totals.lost, "record unreadable or dropped",
+	add_count(text, start, run->totals.missing_ids, "GC id missing", "GC ids missing");
+	add_count(text, start, run->totals.lost, "record unreadable or dropped",
 	          "records unreadable or dropped");
 	if (run_has(run, TRAIT_PARTIAL)) {
-		buffer_format(text, "%sthe export says that more records match (give every page)",
-		              separator);
-		separator = ", ";
+		buffer_format(next_item(text, start),
+		              "the export says that more records match (give every page)");
 	}
 	if (run_has(run, TRAIT_OUTPUT_LEFT_OUT)) {
-		buffer_format(text,
-		              "%sanother output of the same JVM has pauses that the followed one lacks (a "
-		              "plain report merges them)",
-		              separator);
-		separator = ", ";
+		buffer_format(next_item(text, start),
+		              "another output of the same JVM has pauses that the followed one lacks (a "
+		              "plain report merges them)");
 	}
 	if (run_has(run, TRAIT_INTERLEAVED)) {
-		buffer_format(text,
-		              "%sseveral JVMs' lines are interleaved, so they have no span, throughput or "
+		buffer_format(next_item(text, start),
+		              "several JVMs' lines are interleaved, so they have no span, throughput or "
 		              "rates (%s)",
-		              separator, remedy_for_interleaving(run));
-		separator = ", ";
+		              remedy_for_interleaving(run));
 	}
 	if (run_has(run, TRAIT_PAUSES_HIDDEN)) {
-		buffer_format(text, "%ssome runs log no pauses (add -Xlog:gc*)", separator);
+		buffer_format(next_item(text, start), "some runs log no pauses (add -Xlog:gc*)");
 	}
 }
 
