@@ -89,6 +89,11 @@ void describe_losses(const struct run *run, struct buffer *text)
 	add_count(text, start, run->totals.missing_ids, "GC id missing", "GC ids missing");
 	add_count(text, start, run->totals.lost, "record unreadable or dropped",
 	          "records unreadable or dropped");
+	if (run_lacks_young_pauses(run)) {
+		buffer_format(
+		    next_item(text, start),
+		    "the sizes imply young collections, but the log has none (give all its lines)");
+	}
 	if (run_has(run, TRAIT_PARTIAL)) {
 		buffer_format(next_item(text, start),
 		              "the export says that more records match (give every page)");

@@ -26,6 +26,8 @@ enum trait {
 	TRAIT_PARTIAL = 1 << 21,         /* it was read from one page of a longer answer */
 	TRAIT_SOME_LACK_ZONE = 1 << 24,  /* in a sum */
 	TRAIT_OUTPUT_LEFT_OUT = 1 << 25, /* another output of its JVM, not counted, goes beyond it */
+	TRAIT_YOUNG_PAUSES = 1 << 26,
+	TRAIT_YOUNG_IMPLIED = 1 << 27, /* by the sizes of two full collections in a row */
 };
 
 /* Times whose keys end in _at_ns are on the run's own clock. An origin is the wall-clock time at

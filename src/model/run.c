@@ -170,9 +170,10 @@ struct run *run_total(struct run *const *runs, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		const struct run *run = in_order[i];
 		struct continuity continuity = run->continuity;
-		continuity.traits &= ~TRAIT_UNNAMED_SAFEPOINTS;
+		continuity.traits &= ~(TRAIT_UNNAMED_SAFEPOINTS | TRAIT_YOUNG_PAUSES | TRAIT_YOUNG_IMPLIED);
 		continuity.traits |= (run_has_collected(run) ? TRAIT_COLLECTED : 0) |
 		                     (run_shows_pauses(run) ? 0 : TRAIT_PAUSES_HIDDEN) |
+		                     (run_lacks_young_pauses(run) ? TRAIT_YOUNG_IMPLIED : 0) |
 		                     (run_lacks_zone(run) ? TRAIT_SOME_LACK_ZONE : 0);
 		members_merge(&total->continuity, &continuity, continuity_members);
 		settings_add_jvm(&total->settings, &run->settings, i == 0);
@@ -224,11 +225,16 @@ bool run_shows_reason(const struct run *run, enum reason reason)
 	}
 }
 
+bool run_lacks_young_pauses(const struct run *run)
+{
+	return run_has(run, TRAIT_YOUNG_IMPLIED) && !run_has(run, TRAIT_YOUNG_PAUSES);
+}
+
 bool run_is_complete(const struct run *run)
 {
 	const struct totals *totals = &run->totals;
 	bool partly_hidden = run_has(run, TRAIT_PAUSES_HIDDEN) && run_has(run, TRAIT_PAUSES);
-	return !partly_hidden &&
+	return !partly_hidden && !run_lacks_young_pauses(run) &&
 	       !run_has(run, TRAIT_INTERLEAVED | TRAIT_PARTIAL | TRAIT_OUTPUT_LEFT_OUT) &&
 	       totals->missing_ids <= 0 && totals->lost <= 0 && totals->gaps <= 0;
 }

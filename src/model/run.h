@@ -59,6 +59,8 @@ struct run *run_total(struct run *const *runs, size_t count);
 bool run_has_collected(const struct run *run);
 /* False where the collector ran but its pauses are not in the log. */
 bool run_shows_pauses(const struct run *run);
+/* True if full collections have been picked out of its log. */
+bool run_lacks_young_pauses(const struct run *run);
 /* False if the log leaves out the kind of stop that is charged to this reason. */
 bool run_shows_reason(const struct run *run, enum reason reason);
 /* False if pauses may have been lost from the middle. */

@@ -100,7 +100,8 @@ static bool mend(void *context, struct run *earlier, const struct run *later)
 			assembler_take_kept(&assembler, seam->lexer, line, true);
 		}
 	}
-	bool carries_on = !assembler.would_have_broken && !found.unread_lines && !withdrawn;
+	bool carries_on =
+	    !assembler.would_have_broken && !ledger.is_irregular && !found.unread_lines && !withdrawn;
 	assembler_close(&assembler);
 	if (seam->counts) {
 		correct_counts(seam->counts, has_more ? &found : &ledger.counts, withdrawn);

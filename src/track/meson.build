@@ -5,6 +5,7 @@ library_sources += files(
   'gc_ids.c',
   'identity/interleaving.c',
   'identity/overlaps.c',
+  'identity/unstamped_repeats.c',
   'join/edge_keeper.c',
   'join/heritage.c',
   'join/join.c',

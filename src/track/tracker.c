@@ -181,9 +181,9 @@ int64_t tracker_see_line(struct tracker *tracker, const struct stamp *stamp, int
 	return clock_read(&tracker->clock, &run->continuity, stamp, order);
 }
 
-void tracker_see_dialect(struct tracker *tracker, enum trait dialect)
+void tracker_see_trait(struct tracker *tracker, enum trait trait)
 {
-	tracker->run->continuity.traits |= dialect;
+	tracker->run->continuity.traits |= trait;
 }
 
 void tracker_see_collector(struct tracker *tracker, enum collector collector)
@@ -334,6 +334,7 @@ static void learn_from(struct tracker *tracker, const struct event *event)
 		return; /* a join may yet find the pause around it, which began earlier */
 	}
 	if (event->type == EVENT_PAUSE) {
+		log->traits |= event->meaning.kind == KIND_YOUNG ? TRAIT_YOUNG_PAUSES : 0;
 		log->last_pause = value_max(log->last_pause, start);
 	}
 	if (event->type == EVENT_PAUSE || event_hints(event, HINT(CYCLE))) {
@@ -396,6 +397,10 @@ struct date tracker_place_date(const struct tracker *tracker, int64_t local_ns)
 void tracker_record(struct tracker *tracker, struct event *event)
 {
 	struct run *run = tracker->run;
+	if (!known(event->value[F_AT]) &&
+	    unstamped_repeats_drop(&tracker->unstamped, event, &tracker->ledger->is_irregular)) {
+		return;
+	}
 	if (known(event->value[F_WRAPPER_TIME]) && !known(event->value[F_ZONE])) {
 		struct date date = tracker_place_date(tracker, event->value[F_WRAPPER_TIME]);
 		event->value[F_WRAPPER_TIME] = date.utc_ns;

@@ -5,6 +5,7 @@
 #include "track/coverage.h"
 #include "track/gc_ids.h"
 #include "track/identity/interleaving.h"
+#include "track/identity/unstamped_repeats.h"
 #include "track/join/edge_keeper.h"
 #include "track/join/heritage.h"
 #include "track/symptoms.h"
@@ -53,6 +54,7 @@ struct tracker {
 	int jumps;       /* stretches begun because ids jumped ahead */
 	bool is_counted; /* among the ledger's stretches with a collection */
 	struct interleaving interleaving;
+	struct unstamped_repeats unstamped;
 	struct symptoms symptoms;
 	struct coverage coverage;
 	int64_t place; /* of the last event in the series */
@@ -82,7 +84,7 @@ bool tracker_breaks(const struct tracker *tracker, const struct stamp *stamp, in
 /* Returns the stamp on the run's clock. `id` may be unknown. */
 int64_t tracker_see_line(struct tracker *tracker, const struct stamp *stamp, int64_t id,
                          enum order order);
-void tracker_see_dialect(struct tracker *tracker, enum trait dialect);
+void tracker_see_trait(struct tracker *tracker, enum trait trait);
 void tracker_see_collector(struct tracker *tracker, enum collector collector);
 /* Those that the JVM's lines have, as bits that the lexer defines. */
 static inline void tracker_see_decorators(struct tracker *tracker, int64_t decorators)

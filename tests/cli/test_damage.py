@@ -121,54 +121,24 @@ class Damage(Case):
         self.assertFalse(self.report(stdin=log)["input"]["complete"])
 
     def test_full_collections_picked_from_a_legacy_log(self):
-        def complete(count, young=100, old=1900, cause="Ergonomics"):
-            line = (f".000: [Full GC ({cause}) [PSYoungGen: {young}K->0K(1000K)] [ParOldGen: "
-                    f"{old}K->1000K(2000K)] {young + old}K->1000K(3000K), 0.0100000 secs]\n")
-            log = "".join(f"{n + 1}{line}" for n in range(count))
-            return self.report(stdin=log)["input"]["complete"]
-        self.assertFalse(complete(3))
-        self.assertFalse(complete(3, young=499))
-        self.assertTrue(complete(2))
-        self.assertTrue(complete(3, young=500))
-        self.assertTrue(complete(3, old=1000))
-        self.assertTrue(complete(3, cause="System.gc()"))
+        def complete(young=100, old=1900, left=1000, cause="Ergonomics", before=""):
+            line = (f".000: [Full GC ({cause}) [PSYoungGen: {young}K->0K(1000K)] [ParOldGen: {old}K"
+                    f"->{left}K(2000K)] {young + old}K->{left}K(3000K), 0.0100000 secs]\n")
+            return self.report(stdin=f"{before}1{line}2{line}")["input"]["complete"]
+        self.assertFalse(complete())
+        self.assertFalse(complete(cause="System.gc()"))
+        self.assertFalse(complete(young=1000))
+        self.assertFalse(complete(young=499, left=1800))
+        # A JVM that thrashes, one that idles, and one that allocates very large arrays.
+        self.assertTrue(complete(young=1000, left=1800))
+        self.assertTrue(complete(old=1000, cause="System.gc()"))
+        self.assertTrue(complete(before="0.500: [GC (Allocation Failure)  900K->90K(3000K), "
+                                        "0.0010000 secs]\n"))
 
-    def test_full_collections_picked_from_a_legacy_g1_log(self):
-        for before, complete in ((60, True), (61, False)):
-            log = "CommandLine flags: -XX:+UseG1GC\n" + "".join(
-                f"{n}.000: [Full GC (Allocation Failure)  {before}M->50M(100M), 0.1000000 secs]\n"
-                for n in (1, 2, 3))
-            self.assertEqual(self.report(stdin=log)["input"]["complete"], complete)
-
-    def test_two_generations_may_give_one_pause_twice_but_not_three_times(self):
-        lines = [f"[{n}.000s][info][gc,phases] GC({n}) Pause Mark End 0.010ms\n" for n in (1, 2, 3)]
-        self.assertTrue(self.report(stdin="".join(lines[:2]))["input"]["complete"])
-        self.assertFalse(self.report(stdin="".join(lines))["input"]["complete"])
-
-
-class FirstStamp(Case):
-    PLAIN = "{0:.3f}: [GC 9K->1K(30K), 0.0040000 secs]\n"
-    INNER = PLAIN.replace("[GC", "[GC {0:.3f}: [DefNew: 9K->1K(10K), 0.0030000 secs]")
-    DATED = "2026-05-01T10:00:{1:02}.000+0000: " + PLAIN
-
-    def span(self, form, uptimes, cut_at=""):
-        log = "".join(form.format(at, int(at - uptimes[0])) for at in uptimes)
-        report = self.report(stdin=log[log.index(cut_at):])
-        self.assertEqual((report["pauses"]["count"], len(report["runs"])), (len(uptimes), 1))
-        return round(report["duration_s"])
-
-    def test_an_uptime_that_lost_digits_does_not_stretch_the_span(self):
-        for form, count in ((self.PLAIN, 5), (self.INNER, 3), (self.DATED, 3)):
-            uptimes = [1234.567 + 2 * n for n in range(count)]
-            for cut_at in ("234.567", "34.567", "4.567"):
-                self.assertEqual(self.span(form, uptimes, cut_at), 2 * (count - 2), (form, cut_at))
-            self.assertEqual(self.span(form, uptimes, "1234.567"), 2 * (count - 1))
-
-    def test_a_leading_zero_gives_it_away(self):
-        self.assertEqual(self.span(self.PLAIN, [1034.5, 1036.5, 1038.5], "034.5"), 2)
-
-    def test_a_real_silence_stands(self):
-        for uptimes, span in (([1, 21, 23, 25, 27], 26), ([1, 22, 24, 26, 28], 6),
-                              ([10, 118, 120, 122, 124], 6), ([10, 119, 121, 123, 125], 115),
-                              ([1, 22, 24, 26], 25)):
-            self.assertEqual(self.span(self.PLAIN, uptimes), span, uptimes)
+    def test_full_collections_picked_from_a_log_without_details(self):
+        def report(left, cause="Allocation Failure"):
+            line = f".000: [Full GC ({cause})  2900K->{left}K(3000K), 0.0100000 secs]\n"
+            return self.gcsift(self.write("picked.log", f"1{line}2{line}"), "jdk8-serial.log").stdout
+        self.assertIn("imply young", " ".join(report(1000).split()))
+        self.assertNotIn("imply", report(1900))
+        self.assertNotIn("imply", report(1000, "System.gc()"))

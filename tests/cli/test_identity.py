@@ -117,6 +117,27 @@ class Repeats(Identity):
         report = self.report(stdin=g1_log([2, 3, 4]) + g1_log([900, 3, 4]))
         self.assertEqual([run["pauses"]["max_ms"] for run in report["runs"]], [4, 900])
 
+    def test_a_pause_of_its_own_before_a_repeat_is_a_loss(self):
+        report = self.report(stdin=g1_log([2, 3, 4, 5, 6]) + g1_log([900, 3, 4, 5, 6]))
+        self.assertFalse(report["input"]["complete"])
+
+    def test_a_short_repeat_without_stamps_counts_once_unless_the_heap_is_steady(self):
+        def log(growth):
+            return [f"[GC (Allocation Failure)  {9000 + growth * i}K->{1000 + growth * i}K(64000K), "
+                    f"0.00{2000 + i}0 secs]\nTotal time for which application threads were "
+                    f"stopped: 0.00{2100 + i}0 seconds\n" for i in range(30)]
+        for again in (1, 2):
+            lines = log(8)
+            self.assertEqual(self.main_figures(stdin="".join(lines[:20] + lines[20 - again:])),
+                             self.main_figures(stdin="".join(lines)))
+        lines = log(0)
+        self.assertEqual(self.report(stdin="".join(lines[:20] + lines[19:]))["pauses"]["count"], 31)
+
+    def test_openj9_pieces_newest_first_keep_the_pauses_before_their_overlap(self):
+        lines = fixture("openj9-gencon.xml").splitlines(keepends=True)
+        self.assertEqual(self.report(stdin=b"".join(lines[39:] + lines[:81]))["pauses"],
+                         self.report("openj9-gencon.xml")["pauses"])
+
     def test_the_same_pauses_on_another_day_are_another_run(self):
         report = self.report(stdin=text(life(0, 20, 1), life(86400, 20, 1)))
         self.assertEqual([run["pauses"]["count"] for run in report["runs"]], [20, 20])
@@ -159,6 +180,16 @@ class Repeats(Identity):
                                        for part in (lines[:end], lines[start:], lines[end:])))
                 self.refused(f"{a} and {b} overlap", a, b)
                 self.assertEqual(self.report(a, c)["pauses"]["count"], count)
+
+    def test_saved_reports_without_a_clock_overlap_in_their_shorter_pauses(self):
+        chance = random.Random(1)
+        seconds = [chance.uniform(0.002, 0.009) + 0.1 * (i < 15 or i > 75) for i in range(90)]
+        lines = [f"[GC (Allocation Failure)  {9000 + i}K->{1000 + i}K(64000K), {s:.7f} secs]\n"
+                 for i, s in enumerate(seconds)]
+        early, late, rest = (self.write(f"{i}.json", self.gcsift("--json", stdin="".join(part)).stdout)
+                             for i, part in enumerate((lines[:60], lines[30:], lines[60:])))
+        self.refused("overlap", early, late)
+        self.assertEqual(self.report(early, rest)["pauses"]["count"], 90)
 
     def test_saved_reports_of_jvms_born_together_are_added_up(self):
         saved = self.files(*(self.gcsift("--json", stdin=text(life(0, 30, seed))).stdout

@@ -132,6 +132,18 @@ int64_t histogram_count_up_to(const struct histogram *histogram, int64_t ns)
 	return count;
 }
 
+double histogram_pairs_alike(const struct histogram *a, const struct histogram *b)
+{
+	double pairs = 0;
+	for (size_t i = 0; i < a->capacity && b->capacity; i++) {
+		if (a->slots[i]) {
+			pairs += (double)(a->slots[i] >> KEY_BITS) *
+			         (double)(*slot_of(b, a->slots[i] & KEY_MASK) >> KEY_BITS);
+		}
+	}
+	return pairs;
+}
+
 void histogram_free(struct histogram *histogram)
 {
 	free(histogram->slots);

@@ -28,6 +28,8 @@ void histogram_add_bucket(struct histogram *histogram, struct bucket bucket);
 void histogram_merge(struct histogram *into, const struct histogram *from);
 /* Exact when `ns` has at most four significant digits. */
 int64_t histogram_count_up_to(const struct histogram *histogram, int64_t ns);
+/* The pairs of one duration from each that fall in the same bucket. */
+double histogram_pairs_alike(const struct histogram *a, const struct histogram *b);
 void histogram_free(struct histogram *histogram);
 
 struct ranking histogram_rank(const struct histogram *histogram);

@@ -219,7 +219,7 @@ void assembler_see_banner(struct assembler *assembler, enum trait dialect)
 		tracker_jvm_started(&assembler->tracker);
 	}
 	assembler->after_rotation = false;
-	tracker_see_dialect(&assembler->tracker, dialect);
+	tracker_see_trait(&assembler->tracker, dialect);
 }
 
 void event_locate(struct event *event, const struct place *place)
@@ -259,9 +259,15 @@ void assembler_hold(struct assembler *assembler, struct event **pause, const str
 	assembler_release(assembler);
 	note_wrapper(event, line);
 	event->meaning.kind = event->meaning.kind ? event->meaning.kind : KIND_CYCLE;
-	if (selection_shows(&assembler->like_pauses, assembler->held, event,
-	                    assembler->tracker.run->settings.collector)) {
+	if (selection_repeats_step(&assembler->like_pauses, assembler->held, event,
+	                           assembler->tracker.run->settings.collector)) {
 		tracker_lose(&assembler->tracker, 1);
+	}
+	/* In a unified log the GC ids tell. */
+	if (event->meaning.kind == KIND_FULL && assembler->pauses_seen &&
+	    run_has(assembler->tracker.run, TRAIT_LEGACY) &&
+	    selection_implies_young(assembler->held, event)) {
+		tracker_see_trait(&assembler->tracker, TRAIT_YOUNG_IMPLIED);
 	}
 	event->thread.length = 0;
 	*pause = assembler->held;

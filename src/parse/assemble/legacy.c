@@ -138,7 +138,7 @@ static void open_record(struct assembler *assembler, const struct token *token,
 	event_reset(*record, is_pause ? EVENT_PAUSE : EVENT_CONCURRENT);
 	token_apply(token, line, *record);
 	event_locate(*record, &place);
-	tracker_see_dialect(&assembler->tracker, TRAIT_LEGACY);
+	tracker_see_trait(&assembler->tracker, TRAIT_LEGACY);
 	push(assembler, token);
 }
 

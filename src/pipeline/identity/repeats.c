@@ -100,6 +100,9 @@ static void enter_piece(struct repeats *repeats, size_t number)
 static void drop_held(struct repeats *repeats)
 {
 	ledger_of(repeats)->is_irregular = true;
+	if (repeats->holds_new_record) {
+		tracker_lose(&repeats->order->assembler->tracker, 1);
+	}
 	repeats->may_be_spliced = !line_order_drop_unstamped(repeats->order) && !repeats->begins_file;
 	kept_lines_free(&repeats->held);
 	repeats->is_unrelated = false;
@@ -220,8 +223,10 @@ static void hold(struct repeats *repeats, const struct line *line, const struct 
 {
 	const struct seen_lines *seen = &repeats->seen;
 	bool is_unique = fingerprint_is_unique(line, lexed);
-	bool is_new = known(print->at) && (is_unique || print->at > seen->open.latest) &&
-	              !seen_lines_cover(seen, print);
+	/* The end of a record may have no stamp of its own. */
+	struct fingerprint placed = { is_unique ? repeats->taken_at : print->at, print->birth };
+	bool is_new = known(placed.at) && (is_unique || placed.at > seen->open.latest) &&
+	              !seen_lines_cover(seen, &placed);
 	struct sighted found = { UNKNOWN, UNKNOWN };
 	if (is_unique && is_clockless(repeats, print)) {
 		is_new = !keeps_sequence(repeats, print, &found);

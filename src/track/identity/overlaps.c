@@ -94,6 +94,17 @@ static int shared_worst_with_sizes(const struct worst *a, const struct worst *b)
 	return shared;
 }
 
+/* True if far more durations agree between the two than agree by chance within either. */
+static bool share_durations(const struct histogram *a, const struct histogram *b)
+{
+	enum { BEYOND_CHANCE = 4 };
+	double m = (double)a->count;
+	double n = (double)b->count;
+	double alike_within = histogram_pairs_alike(a, a) - m + histogram_pairs_alike(b, b) - n;
+	double chance = (alike_within + 2) / (m * (m - 1) + n * (n - 1) + 2);
+	return histogram_pairs_alike(a, b) > SHARED_WITHOUT_CLOCK + BEYOND_CHANCE * chance * m * n;
+}
+
 static bool differ_in_sizes(const struct worst *a, const struct worst *b)
 {
 	const int64_t *one = a->count ? a->snapshots->value : NULL;
@@ -183,7 +194,9 @@ static bool share_pauses(const struct run *a, const struct run *b)
 		return share_worst_by_other_clocks(worst[0], worst[1]);
 	}
 	if (!run_has(a, CLOCK_TRAITS)) {
-		return shared_worst_with_sizes(worst[0], worst[1]) >= SHARED_WITH_SIZES;
+		return shared_worst_with_sizes(worst[0], worst[1]) >= SHARED_WITH_SIZES ||
+		       share_durations(totals_pauses(&a->totals, KIND_YOUNG),
+		                       totals_pauses(&b->totals, KIND_YOUNG));
 	}
 	bool is_dated = known(birth_of(a)) && known(birth_of(b));
 	if (!overlap_in_time(a, b) || (is_dated && !link_same_start(a, b))) {
