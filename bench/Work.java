@@ -1,5 +1,6 @@
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.StringReader;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -23,13 +24,17 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.transform.Transformer;
+import javax.xml.transform.TransformerFactory;
+import javax.xml.transform.dom.DOMResult;
+import javax.xml.transform.stream.StreamSource;
 import javax.xml.xpath.XPathExpression;
 import javax.xml.xpath.XPathFactory;
 import org.w3c.dom.Document;
 
 /**
  * Programs that do a fixed, seeded amount of work, whatever the heap. Compiles on JDK 8 and later.
- * The first argument names one. For javac and build, the second is a folder of sources of java.base.
+ * The first argument names one. For those that run javac, the second is a folder of java.base.
  * Prints the seconds that the work took.
  */
 public final class Work {
@@ -216,19 +221,75 @@ public final class Work {
         }
     }
 
+    /** Renders catalogues through XSLT, and caches the pages of some. */
+    private static void xslt() throws Exception {
+        Transformer sheet = TransformerFactory.newInstance().newTransformer(new StreamSource(
+            new StringReader("<x:stylesheet version='1.0' xmlns:x='http://www.w3.org/1999/XSL/Transform'>"
+                + "<x:template match='/'><table><x:for-each select='//item'><x:sort select='.'/><tr>"
+                + "<x:value-of select='concat(@id, .)'/></tr></x:for-each></table></x:template>"
+                + "</x:stylesheet>")));
+        Object[] pages = new Object[4000];
+        for (int request = 0; request < 24_000; request++) {
+            StringBuilder items = new StringBuilder("<all>");
+            for (int i = 0; i < 25; i++) {
+                items.append("<item id='").append(i).append("'>").append(word()).append("</item>");
+            }
+            DOMResult page = new DOMResult();
+            sheet.transform(new StreamSource(new StringReader(items + "</all>")), page);
+            if (request < pages.length || request % 4 == 0) {
+                pages[request < pages.length ? request : RANDOM.nextInt(pages.length)] = page;
+            }
+        }
+    }
+
+    /** An exchange: most orders are matched soon, and the rest wait in the book until they expire. */
+    private static void orders() {
+        TreeMap<Long, Object[]> book = new TreeMap<>();
+        Deque<Long> byAge = new ArrayDeque<>();
+        Object[] unmatched = new Object[300];
+        for (long id = 0; id < 4_000_000; id++) {
+            Object[] order = {word(), BigDecimal.valueOf(RANDOM.nextInt(99_999), 2), new long[12]};
+            sink = Arrays.copyOf(order[0].toString().toCharArray(), 400);
+            unmatched[RANDOM.nextInt(unmatched.length)] = order;
+            if (id % 12 == 0) {
+                byAge.add(RANDOM.nextInt(5000) * 10_000_000L + id);
+                book.put(byAge.getLast(), order);
+            }
+            if (byAge.size() > 70_000) {
+                book.remove(byAge.remove());
+            }
+        }
+    }
+
+    /** Map tiles of 1 GiB in all, which are blended into images and now and then redrawn. */
+    private static void tiles() {
+        int[][] tiles = new int[130_000][];
+        Arrays.setAll(tiles, i -> new int[2048]);
+        for (int image = 0; image < 100_000; image++) {
+            int corner = RANDOM.nextInt(tiles.length - 20);
+            int[][] blended = new int[20][];
+            Arrays.setAll(blended, i -> tiles[corner + i].clone());
+            sink = blended;
+            tiles[corner] = blended[0];
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         long began = System.nanoTime();
         switch (args[0]) {
             case "sessions": sessions(); break;
             case "index": index(); break;
             case "frames": frames(); break;
-            case "javac": case "build": javac(Paths.get(args[1])); break;
+            case "javac": case "build": case "compiler": javac(Paths.get(args[1])); break;
             case "xml": xml(); break;
             case "routes": routes(); break;
             case "ledger": ledger(); break;
             case "weblog": weblog(); break;
             case "columns": columns(); break;
             case "broker": broker(); break;
+            case "xslt": xslt(); break;
+            case "orders": orders(); break;
+            case "tiles": tiles(); break;
             default: throw new IllegalArgumentException(args[0]);
         }
         System.out.println((System.nanoTime() - began) / 1e9);

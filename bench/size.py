@@ -3,10 +3,10 @@
 runs in the other heaps."""
 import argparse
 import json
+import math
 import re
 import statistics
 import subprocess
-import time
 import zipfile
 from collections import defaultdict
 from pathlib import Path
@@ -16,13 +16,16 @@ MIB = 1 << 20
 CLOSE = 1.5
 SLOW = 1.5
 GIVE_UP = 3
+REPEATS = 3
+SMALL_HEAPS = [32, 48, 64, 96, 128, 192, 256, 384]
 HEAPS = {
     "sessions": [512, 768, 1024, 1536, 2048, 4096], "index": [32, 48, 96, 192, 384, 1024],
     "frames": [64, 96, 128, 256, 512, 1024], "javac": [48, 64, 128, 256, 512, 1024],
     "xml": [32, 48, 96, 192, 384, 768], "routes": [384, 512, 768, 1024, 1536, 3072],
     "ledger": [48, 64, 96, 192, 384, 1024], "build": [48, 64, 128, 256, 512],
     "weblog": [32, 48, 64, 128, 256, 512], "columns": [640, 896, 1280, 2048, 3072],
-    "broker": [32, 48, 64, 128, 256, 512],
+    "broker": [32, 48, 64, 128, 256, 512], "compiler": SMALL_HEAPS, "xslt": SMALL_HEAPS,
+    "orders": SMALL_HEAPS, "tiles": [1024, 1536, 2048, 3072, 4096, 6144],
 }
 
 
@@ -52,17 +55,23 @@ SETS = {
         Family("xml", 25, "G1", "-Xms16m"), Family("xml", 8, "Parallel"),
         Family("xml", 17, "G1", "-Xmn16m"), Family("routes", 11, "G1", terse=True),
         Family("ledger", 21, "G1"), Family("ledger", 8, "ConcMarkSweep", "-Xmn16m"),
-    ],
-    "held-out": [
         Family("build", 25, "G1"), Family("broker", 21, "Parallel"),
         Family("columns", 21, "G1"), Family("weblog", 17, "G1", "-Xms16m"),
         Family("columns", 17, "Parallel", "-Xmn256m"), Family("weblog", 21, "Shenandoah"),
         Family("build", 17, "Parallel"), Family("weblog", 25, "Serial", "-Xms16m"),
         Family("broker", 17, "Z"), Family("broker", 8, "G1"), Family("weblog", 8, "Parallel"),
     ],
+    "held-out": [
+        Family("compiler", 21, "G1"), Family("compiler", 17, "Parallel", "-Xms32m"),
+        Family("compiler", 25, "Serial"), Family("xslt", 17, "G1", terse=True),
+        Family("xslt", 8, "ConcMarkSweep"), Family("xslt", 21, "Parallel"), Family("xslt", 21, "Z"),
+        Family("tiles", 25, "G1"), Family("tiles", 17, "Parallel", "-Xmn256m"),
+        Family("orders", 11, "G1", "-Xms16m"), Family("orders", 21, "Serial", "-Xmn12m"),
+        Family("orders", 8, "G1"), Family("orders", 21, "Shenandoah"),
+    ],
 }
 # The packages of java.base that javac is given.
-SOURCES = {"javac": "java/util/concurrent", "build": "java/time"}
+SOURCES = {"javac": "java/util/concurrent", "build": "java/time", "compiler": "java/lang/invoke"}
 
 
 def command_for(family: Family, home: Path, scratch: Path) -> list[str]:
@@ -81,33 +90,43 @@ def command_for(family: Family, home: Path, scratch: Path) -> list[str]:
             family.program, str(classes / family.program / "java.base")]
 
 
+def run_once(family: Family, heap: int, command: list[str], log: Path,
+             limit: float | None) -> float | None:
+    """The seconds that the work took; None if the run died, or was given up on."""
+    logging = [f"-Xlog:gc{'' if family.terse else '*'}:file={log}::filecount=0"]
+    if family.jdk == 8:
+        logging = [f"-Xloggc:{log}", "-XX:+PrintGCDetails"]
+    sizes = [f"-Xms{heap}m", f"-Xmx{heap}m", *filter(None, [family.flag])]
+    # Page faults would otherwise make a short run slower the larger its heap.
+    sizes += ["-XX:+UseTransparentHugePages"]
+    sizes += [] if family.flag.startswith("-Xms") else ["-XX:+AlwaysPreTouch"]
+    try:
+        done = subprocess.run([command[0], *sizes, *logging, *command[1:]], check=True,
+                              capture_output=True, text=True, timeout=limit)
+    except (subprocess.TimeoutExpired, subprocess.CalledProcessError):
+        return None
+    return float(done.stdout.split()[-1])
+
+
 def record(family: Family, home: Path, logs: Path) -> None:
-    """From the largest heap down, until a run dies or is given up on."""
-    program = command_for(family, home, logs / "classes")
+    """From the largest heap down, until a run fails. Of each heap's runs the quickest is kept, as
+    the one that the machine disturbed least."""
+    command = [str(home / "bin/java"), *command_for(family, home, logs / "classes")]
     folder = logs / family.name
     folder.mkdir(parents=True)
-    limit = None
-    # A virtual machine is slow to touch memory for the first time.
-    subprocess.run([home / "bin/java", f"-Xms{HEAPS[family.program][-1]}m", "-XX:+AlwaysPreTouch",
-                    "-XX:+UseTransparentHugePages", "-version"], check=True, capture_output=True)
-    for heap in reversed(HEAPS[family.program]):
-        log = folder / f"{heap:04}m.log"
-        logging = [f"-Xlog:gc{'' if family.terse else '*'}:file={log}"]
-        if family.jdk == 8:
-            logging = [f"-Xloggc:{log}", "-XX:+PrintGCDetails"]
-        sizes = [f"-Xms{heap}m", f"-Xmx{heap}m", *filter(None, [family.flag])]
-        # Page faults would otherwise make a short run slower the larger its heap.
-        sizes += ["-XX:+UseTransparentHugePages"]
-        sizes += [] if family.flag.startswith("-Xms") else ["-XX:+AlwaysPreTouch"]
-        began = time.monotonic()
-        try:
-            done = subprocess.run([str(home / "bin/java"), *sizes, *logging, *program], check=True,
-                                  capture_output=True, text=True, timeout=limit)
-        except (subprocess.TimeoutExpired, subprocess.CalledProcessError):
-            log.unlink(missing_ok=True)
-            return
-        log.with_suffix(".seconds").write_text(done.stdout.split()[-1])
-        limit = limit or GIVE_UP * (time.monotonic() - began)
+    quickest: dict[int, float] = {}
+    heaps = HEAPS[family.program][::-1]
+    for _ in range(REPEATS):
+        for heap in heaps:
+            limit = GIVE_UP * (min(quickest.values()) + 1) if quickest else None
+            seconds = run_once(family, heap, command, logs / "latest.log", limit)
+            if seconds is None:
+                break
+            if seconds < quickest.get(heap, math.inf):
+                quickest[heap] = seconds
+                (logs / "latest.log").rename(folder / f"{heap:04}m.log")
+                (folder / f"{heap:04}m.seconds").write_text(str(seconds))
+        heaps = [heap for heap in quickest if quickest[heap] < GIVE_UP * min(quickest.values())]
 
 
 def ask(gcsift: Path, *arguments: str | Path) -> Any:
@@ -160,8 +179,10 @@ def judge(gcsift: Path, family: Family, folder: Path) -> dict[str, list[float]]:
         held["Answered"].append(answer is not None)
         if answer is None:
             continue
+        # A curve that still falls at the largest heap may have its knee anywhere beyond.
+        most = 2 * bend if bend < max(runs) else math.inf
         held["Advice near the knee"].append(
-            0.75 * bend <= answer["recommended_heap_bytes"] / MIB <= 2 * bend)
+            0.75 * bend <= answer["recommended_heap_bytes"] / MIB <= most)
         for row in answer["sizes"]:
             heap, is_ok = row["heap_bytes"] // MIB, row["verdict"] == "ok"
             if heap not in runs:
