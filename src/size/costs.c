@@ -1,25 +1,27 @@
 /* What the collectors with a young generation have in common. */
 #include "size/costs.h"
 
-double cost_of_any_pause(const struct workload *work, double shift)
+double cost_of_any_pause(const struct workload *work)
 {
 	/* A short pause is little else. Of a longer one, copying takes an unknown part. */
 	double shortest = work->shortest_young_ns;
-	double usual = (work->collector->has_regions ? 0.6 : 0.35) * MILLISECOND;
-	double each = fmax(fmin(1.5 * shortest, usual), 0.15 * shortest) * pow(1.25, shift);
+	double usual = (work->collector->has_regions ? 0.55 : 0.32) * MILLISECOND;
+	double each = fmax(fmin(2.5 * shortest, usual), 0.25 * shortest);
 	return fmin(each, 0.8 * work->young.ns / work->young.count);
 }
 
 /* Objects that last are copied about as often in any heap. Those of requests in passing are copied
  * at every collection. So copying goes with the count to a power between 0 and 1, which is the
  * lower the more of the survivors went on to be promoted. */
-static double survival_power(const struct workload *work, double shift)
+static double survival_power(const struct workload *work)
 {
 	double promoted = work->promoted / (work->promoted + work->survivors * work->young.count);
 	if (isnan(promoted)) {
-		return 0.2 + (shift > 0 ? 0.35 : 0.15) * shift;
+		return 0.15;
 	}
-	return clamp(0.04 + 0.7 * exp(-promoted / 0.05) + 0.12 * shift, 0, 1);
+	/* G1 also spends time on remembered sets at each collection, however long objects last. */
+	double least = work->collector->has_regions ? 0.15 : 0.04;
+	return least + 0.65 * exp(-promoted / 0.045);
 }
 
 double turnovers(const struct workload *work)
@@ -31,7 +33,7 @@ double turnovers(const struct workload *work)
  * more of them die uncopied. This is the share that does not, if they die at a steady rate. */
 static double outliving(const struct workload *work, double count)
 {
-	double lifetimes = 3.5 * turnovers(work) / count;
+	double lifetimes = 3.3 * turnovers(work) / count;
 	return lifetimes > 0 ? -expm1(-lifetimes) / lifetimes : 1;
 }
 
@@ -40,30 +42,30 @@ static double outliving_change(const struct workload *work, double count)
 	return outliving(work, count) / outliving(work, work->young.count);
 }
 
-double young_time(const struct workload *work, double count, double survival_shift)
+double young_time(const struct workload *work, double count)
 {
-	double each = cost_of_any_pause(work, survival_shift);
+	double each = cost_of_any_pause(work);
 	double copying = work->young.ns - each * work->young.count;
 	return each * count + copying * outliving_change(work, count) *
-	                          pow(count / work->young.count, survival_power(work, survival_shift));
+	                          pow(count / work->young.count, survival_power(work));
 }
 
 double promotion(const struct workload *work, double count)
 {
-	return work->promoted * outliving_change(work, count) * pow(count / work->young.count, 0.1);
+	return work->promoted * outliving_change(work, count) * pow(count / work->young.count, 0.07);
 }
 
 double old_fillings(const struct workload *work, double promoted, double threshold, double live)
 {
 	double room = fmax(threshold - live, 0.02 * threshold);
-	/* From an empty heap, the live set itself comes first, and half a filling is left over. */
-	return work->from_start ? fmax(0, (promoted - live) / room - 0.5) : promoted / room;
+	/* From an empty heap, the live set itself comes first, and part of a filling is left over. */
+	return work->from_start ? fmax(0, (promoted - live) / room - 0.35) : promoted / room;
 }
 
 double ns_per_live_byte(const struct workload *work)
 {
 	double copied = work->promoted + work->survivors * work->young.count;
-	double copying = work->young.ns - cost_of_any_pause(work, 0) * work->young.count;
+	double copying = work->young.ns - cost_of_any_pause(work) * work->young.count;
 	double guess = clamp(copying / (isnan(copied) ? 2 * work->promoted : copied), 0.1, 2);
 	return isfinite(work->full_ns_per_byte) ? work->full_ns_per_byte : guess;
 }

@@ -8,7 +8,6 @@ struct trial {
 	double heap;
 	double live;
 	double live_as_logged; /* it differs where the heap's size changes that of references */
-	double survival_shift; /* from -1 to 1: toward survivors that last, or that are in passing */
 };
 
 struct cost {
@@ -32,9 +31,9 @@ struct family {
 extern const struct family generations_family, regions_family, concurrent_family;
 
 /* Stopping the threads and scanning their roots, whatever survives. */
-double cost_of_any_pause(const struct workload *work, double shift);
+double cost_of_any_pause(const struct workload *work);
 /* The time that the young pauses would take if there were `count` of them. */
-double young_time(const struct workload *work, double count, double survival_shift);
+double young_time(const struct workload *work, double count);
 /* What is promoted, with that many young collections. */
 double promotion(const struct workload *work, double count);
 /* How many times over the live set was replaced through promotion. */
@@ -56,6 +55,6 @@ static inline double clamp(double value, double least, double most)
 /* The trial that stands for the log itself. */
 static inline struct trial trial_as_logged(const struct workload *work, struct trial trial)
 {
-	return (struct trial){ work->heap, trial.live_as_logged, trial.live_as_logged, 0 };
+	return (struct trial){ work->heap, trial.live_as_logged, trial.live_as_logged };
 }
 #endif

@@ -56,6 +56,19 @@ static double old_count(const struct workload *work, struct trial trial)
 	return fmin(young, old_fillings(work, promotion(work, young), old, trial.live));
 }
 
+/* Beside CMS, each young collection goes over the cards of the whole old generation, used or not.
+ */
+static double card_scanning_change(const struct workload *work, double heap, double young_ns)
+{
+	const double ns_per_old_byte = 0.0015;
+	if (!work->collector->full_is_last_resort) {
+		return 0;
+	}
+	double old = heap - young_size(work, heap);
+	double old_as_logged = work->heap - young_size(work, work->heap);
+	return fmax(ns_per_old_byte * (old - old_as_logged) * young_count(work, heap), -0.6 * young_ns);
+}
+
 static struct cost cost(const struct workload *work, struct trial trial)
 {
 	double seen = work->old_collections;
@@ -72,10 +85,11 @@ static struct cost cost(const struct workload *work, struct trial trial)
 	} else if (work->collector->full_is_last_resort) {
 		each = (struct pauses){ 2, each.ns / 20 };
 	}
+	double young_ns = young_time(work, young);
+	young_ns += card_scanning_change(work, trial.heap, young_ns);
 	return (struct cost){
 		.collections = young + old,
-		.pauses = { young + old * each.count,
-		            young_time(work, young, trial.survival_shift) + old * each.ns },
+		.pauses = { young + old * each.count, young_ns + old * each.ns },
 	};
 }
 

@@ -6,7 +6,7 @@
 #define LEAST_YOUNG 0.05
 #define MARKING_THRESHOLD 0.45
 /* Survivors, and old garbage that awaits a cycle, keep eden below its limit of 60%. */
-#define USUAL_EDEN 0.52
+#define USUAL_EDEN 0.48
 #define EDEN_SHARE_OF_FREE 0.7
 
 static double least_heap(const struct workload *work, double live)
@@ -40,7 +40,7 @@ static double room(const struct workload *work, struct trial trial)
 /* G1 begins with a small eden, and takes longer to widen it if the heap has to grow too. */
 static double early_count(const struct workload *work)
 {
-	return work->from_start ? fmin(workload_heap_grew(work) ? 10 : 5, work->young.count / 2) : 0;
+	return work->from_start ? fmin(workload_heap_grew(work) ? 14 : 3.5, work->young.count / 2) : 0;
 }
 
 static double young_count(const struct workload *work, struct trial trial)
@@ -51,7 +51,7 @@ static double young_count(const struct workload *work, struct trial trial)
 	if (work->fixed_young > 0) {
 		return work->young.count;
 	}
-	bool is_tight = logged.live > 0.35 * logged.heap;
+	bool is_tight = logged.live > 0.4 * logged.heap;
 	if (is_tight && work->humongous_share == 0) {
 		/* In a tight heap, the eden that was left shows how much the old regions took. */
 		double taken = (1 - RESERVE) * logged.heap - seen / EDEN_SHARE_OF_FREE;
@@ -61,7 +61,7 @@ static double young_count(const struct workload *work, struct trial trial)
 	}
 	double used = seen / room(work, logged);
 	double scale = trial.heap / logged.heap;
-	if (used < 0.4 && !is_tight && work->humongous_share == 0 && !workload_heap_grew(work)) {
+	if (used < 0.33 && !is_tight && work->humongous_share == 0 && !workload_heap_grew(work)) {
 		/* The pause goal held eden back, and would in any heap, down to its least share. Only
 		 * -Xmn takes it below that. */
 		double share = seen / logged.heap;
@@ -69,16 +69,18 @@ static double young_count(const struct workload *work, struct trial trial)
 		return early + work->allocated / fmin(room(work, trial), fmax(seen, least));
 	}
 	/* What the log shows of G1's ways holds less in a heap of another size. */
-	return early + work->allocated / (room(work, trial) * pow(used, sqrt(fmin(scale, 1 / scale))));
+	return early +
+	       work->allocated / (room(work, trial) * pow(used, pow(fmin(scale, 1 / scale), 0.6)));
 }
 
 static double cycle_count(const struct workload *work, struct trial trial)
 {
 	double young = young_count(work, trial);
-	double when_filled = old_fillings(work, promotion(work, young),
-	                                  fmax(0.6 * trial.heap, 1.1 * trial.live), trial.live);
+	double when_filled =
+	    old_fillings(work, promotion(work, young),
+	                 fmax(MARKING_THRESHOLD * trial.heap, 1.1 * trial.live), trial.live);
 	/* Above the threshold, each cycle starts as soon as the mixed pauses of the last are done. */
-	double unceasing = young / 7;
+	double unceasing = young / 6;
 	return trial.live > MARKING_THRESHOLD * trial.heap ? unceasing : fmin(unceasing, when_filled);
 }
 
@@ -89,7 +91,7 @@ static struct cost cost(const struct workload *work, struct trial trial)
 	double cycles =
 	    calibrated(cycle_count(work, trial), cycle_count(work, trial_as_logged(work, trial)), seen);
 	/* Remark, Cleanup, and the old regions in the mixed pauses. */
-	const struct pauses usual = { 2, 2 * cost_of_any_pause(work, 0) +
+	const struct pauses usual = { 2, 2 * cost_of_any_pause(work) +
 		                                 0.1 * fmin(1, turnovers(work) + 0.05) *
 		                                     ns_per_live_byte(work) * trial.live };
 	double kept = seen > 0 ? fmin(1, cycles / seen) : 1;
@@ -97,8 +99,7 @@ static struct cost cost(const struct workload *work, struct trial trial)
 	return (struct cost){
 		.collections = young + cycles,
 		.pauses = { young + kept * work->old.count + more * usual.count,
-		            young_time(work, young, trial.survival_shift) + kept * work->old.ns +
-		                more * usual.ns },
+		            young_time(work, young) + kept * work->old.ns + more * usual.ns },
 	};
 }
 

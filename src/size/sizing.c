@@ -19,10 +19,10 @@ enum { FARTHEST_ADVICE = 4, FARTHEST_PREDICTION = 16 };
 #define WIDE_REFERENCES_COST 1.4
 /* How far runs of the same work in the same heap differ, and the model strays with each doubling.
  */
-#define NOISE 1.25
-#define DRIFT 1.05
-/* Of the busiest stretch: stops that a larger heap would spare, and time in concurrent cycles. */
-#define MOST_AVOIDABLE_PCT 15
+#define NOISE 1.35
+#define DRIFT 1.08
+/* Of the busiest stretch: stops that a larger heap might spare, and time in concurrent cycles. */
+#define MOST_AVOIDABLE_PCT 25
 #define MOST_DUTY_PCT 90
 #define EASY_DUTY_PCT 60
 /* No heap is ok in which the application is stopped for twice as long as it runs. */
@@ -120,11 +120,11 @@ static double committed(const struct workload *work, double heap)
 	return fmin(grown, family_of(work)->growth_limit(work));
 }
 
-static struct cost cost_at(const struct workload *work, double heap, double live, double shift)
+static struct cost cost_at(const struct workload *work, double heap, double live)
 {
 	const struct family *family = family_of(work);
 	struct cost cost = family->cost(
-	    work, (struct trial){ committed(work, heap), live * widening(work, heap), live, shift });
+	    work, (struct trial){ committed(work, heap), live * widening(work, heap), live });
 	cost.collections += work->constant.count;
 	cost.pauses.count += work->constant.count;
 	cost.pauses.ns += work->constant.ns;
@@ -154,15 +154,28 @@ static double fitting(const struct workload *work, double heap, double live, dou
 	return fmax(live, least);
 }
 
+/* Where the log only bounds the live set, a smaller heap that did for the work would show it to be
+ * less than it seemed. */
+static double live_set_in(const struct workload *work, double heap)
+{
+	static const double most_overstated[LIVE_BASIS_COUNT] = {
+		[LIVE_FROM_FULL] = 1, [LIVE_FROM_CYCLES] = 1.5, [LIVE_UPPER_BOUND] = 2.5
+	};
+	double likely = work->live_likely;
+	return heap >= work->heap
+	           ? likely
+	           : fitting(work, heap, likely, likely / most_overstated[work->live_basis]);
+}
+
 /* The least and the most that the model gives over what the log leaves open. */
 static void find_interval(const struct workload *work, double heap, struct prediction *prediction)
 {
-	double likely = work->live_likely;
+	double likely = live_set_in(work, heap);
 	const double lives[] = { 0.9 * likely, fitting(work, heap, work->live_most, 1.05 * likely) };
 	double low = prediction->stopped_ns;
 	double high = low;
-	for (size_t i = 0; i < 2 * COUNT_OF(lives); i++) {
-		double ns = stopped(cost_at(work, heap, lives[i / 2], i % 2 ? 1 : -1));
+	for (size_t i = 0; i < COUNT_OF(lives); i++) {
+		double ns = stopped(cost_at(work, heap, lives[i]));
 		low = fmin(low, ns);
 		high = fmax(high, ns);
 	}
@@ -189,8 +202,9 @@ static enum fit fit_of(const struct workload *work, double heap,
 	if (heap < family->least_heap(work, live) && !has_run) {
 		return FIT_TOO_SMALL;
 	}
-	double at_best = stopped(cost_at(work, 4 * heap, work->live_likely, 0));
-	double avoidable_pct = prediction->busiest_pct - share_pct(work, at_best, work->busiest.load);
+	double at_best = stopped(cost_at(work, 4 * heap, work->live_likely));
+	double avoidable_pct =
+	    prediction->busiest_high_pct - share_pct(work, at_best, work->busiest.load);
 	bool lacks_room = heap < family->ample_heap(work, live) && !is_proven(work, heap);
 	bool fell_behind = work->fell_behind && heap < CLEAR_OF_FAILURE * work->heap_max;
 	bool thrashes = avoidable_pct > MOST_AVOIDABLE_PCT ||
@@ -203,13 +217,13 @@ struct prediction sizing_predict(const struct sizing *sizing, int64_t heap)
 {
 	const struct workload *work = &sizing->work;
 	double bytes = (double)heap;
-	double likely = work->live_likely;
+	double likely = live_set_in(work, bytes);
 	if (heap < sizing->heap &&
 	    bytes < family_of(work)->least_heap(work, likely * widening(work, bytes))) {
 		return (struct prediction){ heap, FIT_TOO_SMALL, NAN, NAN, NAN, NAN, NAN,
 			                        NAN,  NAN,           NAN, NAN, NAN, NAN };
 	}
-	struct cost cost = cost_at(work, bytes, likely, 0);
+	struct cost cost = cost_at(work, bytes, likely);
 	struct prediction prediction = {
 		.heap = heap,
 		.collections = round(cost.collections),

@@ -32,6 +32,16 @@ static struct pauses minus(struct pauses a, struct pauses b)
 	return (struct pauses){ fmax(0, a.count - b.count), fmax(0, a.ns - b.ns) };
 }
 
+/* In G1, each young pause that was asked for begins a cycle, which any heap would have too. */
+static void keep_asked_cycles_constant(struct workload *work, double asked, struct pauses cycles)
+{
+	double share = fmin(1, asked / work->old_collections);
+	struct pauses theirs = { share * cycles.count, share * cycles.ns };
+	work->old = minus(work->old, theirs);
+	work->constant = plus(work->constant, theirs);
+	work->old_collections *= 1 - share;
+}
+
 static void sort_pauses(struct workload *work, const struct totals *totals)
 {
 	struct pauses full = of_kind(totals, KIND_FULL);
@@ -52,6 +62,9 @@ static void sort_pauses(struct workload *work, const struct totals *totals)
 	}
 	bool has_cycles = work->collector->full_is_last_resort || work->collector->is_concurrent;
 	work->old_collections = has_cycles ? or_zero(totals->cycles) : forced.count;
+	if (work->collector->has_regions && work->old_collections > 0) {
+		keep_asked_cycles_constant(work, young.count + mixed.count - work->young.count, cycles);
+	}
 	work->shortest_young_ns = (double)totals_pauses(totals, KIND_YOUNG)->min_ns;
 	work->full_ns_per_byte =
 	    full.count > 0 ? full.ns / full.count / real_of(totals->live_max) : NAN;
@@ -138,7 +151,7 @@ static void find_live_set(struct workload *work, const struct run *run, const st
 	if (!known(totals->live_max) || live_set_is_startup_only(run)) {
 		work->live_basis = LIVE_UPPER_BOUND;
 		work->live_most = bound;
-		work->live_likely = fmax(fmax(before_climb, bound / 4), real_of(totals->live_max));
+		work->live_likely = fmax(fmax(before_climb, bound / 2.5), real_of(totals->live_max));
 		return;
 	}
 	double exact = NAN;

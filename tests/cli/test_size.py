@@ -145,6 +145,12 @@ class Predictions(Sizing):
                     self.assertAlmostEqual(row["pause_count"] / count, 1, delta=0.1)
                     self.assertTrue(row["stopped_low_ms"] <= ms <= row["stopped_high_ms"], row)
 
+    def test_cms_scans_the_cards_of_a_larger_old_generation(self):
+        log = fixture("jdk8-cms.log").replace(b"CommandLine flags: ",
+                                              b"CommandLine flags: -XX:MaxNewSize=8388608 ")
+        small, large = self.row(log, 1024), self.row(log, 8192)
+        self.assertGreater(large["paused_ms"], 1.3 * small["paused_ms"])
+
     def test_a_real_log_predicts_real_runs_in_other_heaps(self):
         source = fixture("sizes/128m.log")
         for heap in (96, 256):
