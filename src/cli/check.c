@@ -119,8 +119,8 @@ static void check_input(struct verdicts *verdicts, const struct input_set *set,
 			verdicts_check_input(verdicts, roles->items[i].summary, side);
 		}
 	}
-	for (size_t i = 0; i < set->loaded.skipped_whole_count; i++) {
-		const char *title = set->loaded.skipped_whole[i];
+	for (size_t i = 0; i < json_array_size(set->loaded.skipped_whole); i++) {
+		const char *title = json_string_value(json_array_get(set->loaded.skipped_whole, i));
 		struct span role = role_of_file(title);
 		if (!role.length || role_named(roles, role)) {
 			verdicts_add_doubt(verdicts, CHECK_INPUT, text_format("%s has all its runs", side),

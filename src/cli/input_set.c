@@ -190,6 +190,7 @@ bool input_set_summarise(struct input_set *set)
 	}
 	summary_build(&set->summary, &set->loaded.runs, &set->loaded.counts, set->loaded.window,
 	              set->labels);
+	set->summary.skipped_whole = set->loaded.skipped_whole;
 	return true;
 }
 

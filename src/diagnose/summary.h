@@ -36,6 +36,7 @@ struct summary {
 	struct run *own_total;
 	const struct input_counts *counts;
 	json_t *window, *labels;
+	json_t *skipped_whole; /* see struct loaded; whoever has one sets it */
 	struct caveats caveats;
 	struct incident_view incident;
 };

@@ -57,6 +57,14 @@ static void agree_on_labels(struct loaded *loaded, json_t *labels)
 	}
 }
 
+static void add_skipped_whole(struct loaded *loaded, const char *title)
+{
+	char *printable = text_printable(span_of(title ? title : ""));
+	loaded->skipped_whole = loaded->skipped_whole ? loaded->skipped_whole : json_array();
+	json_array_append_new(loaded->skipped_whole, json_string(printable));
+	free(printable);
+}
+
 /* Jansson reads ahead, but says where a document ended: `cat *.json` gives several. */
 static bool restore_documents(struct loaded *loaded, const char *name, const struct buffer *text,
                               const struct reading *reading, struct failure *failure)
@@ -75,6 +83,11 @@ static bool restore_documents(struct loaded *loaded, const char *name, const str
 		    !reading->recording.is_survey) {
 			agree_on_window(loaded, json_object_get(report, "window"), failure);
 			agree_on_labels(loaded, json_object_get(report, "labels"));
+			const json_t *skipped =
+			    json_object_get(json_object_get(report, "input"), "ended_before_skip");
+			for (size_t i = 0; i < json_array_size(skipped); i++) {
+				add_skipped_whole(loaded, json_string_value(json_array_get(skipped, i)));
+			}
 		}
 		json_decref(report);
 	}
@@ -217,12 +230,11 @@ static void note_if_skipped_whole(struct loaded *loaded, const struct reading *r
 	struct window bounds = reading->recording.window;
 	bounds.skip_ns = 0;
 	if (reading->recording.window.skip_ns && window_is_open(&bounds)) {
-		if (loaded->skipped_whole_count < MOST_NOTES) {
+		if (json_array_size(loaded->skipped_whole) < MOST_NOTES) {
 			reading_note(reading, "%s: a run is left out: nothing of it lies after --skip",
 			             run_title(run));
 		}
-		APPEND(loaded->skipped_whole, loaded->skipped_whole_count,
-		       text_copy(span_of(run_title(run))));
+		add_skipped_whole(loaded, run_title(run));
 	}
 }
 
@@ -322,10 +334,7 @@ bool load_so_far(struct loaded *loaded, const struct run_list *stretches,
 
 void loaded_free(struct loaded *loaded)
 {
-	for (size_t i = 0; i < loaded->skipped_whole_count; i++) {
-		free(loaded->skipped_whole[i]);
-	}
-	free(loaded->skipped_whole);
+	json_decref(loaded->skipped_whole);
 	run_list_free(&loaded->runs);
 	for (size_t i = 0; i < loaded->vocabulary_count; i++) {
 		vocabulary_free(loaded->vocabularies[i]);

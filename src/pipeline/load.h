@@ -30,8 +30,7 @@ struct loaded {
 	struct vocabulary **vocabularies;
 	size_t vocabulary_count;
 	size_t chunks_joined;
-	char **skipped_whole; /* the titles of the runs that ended before --skip did */
-	size_t skipped_whole_count;
+	json_t *skipped_whole; /* the titles of the runs that ended before --skip did; NULL if none */
 };
 
 /* Reads the inputs to their ends. `loaded` has to be freed even after a failure. */

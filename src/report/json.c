@@ -220,6 +220,7 @@ void report_write_json(const struct summary *summary, struct style style, FILE *
 	json_t *input = saved_input_counts(summary->counts);
 	add_figures(top, &summary->total);
 	add_wholeness(input, &summary->total.figures);
+	json_object_set(input, "ended_before_skip", summary->skipped_whole);
 	json_object_set_new(top, "input", input);
 	add_caveats(top, summary);
 	json_object_set(top, "window", summary->window);
