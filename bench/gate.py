@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -17,46 +18,90 @@ from jvm import Jvm
 ROUNDS = 6
 DRAWS = 100
 SIZES = (5, 3, 1)
-COMMON = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms256m", "-Xmx256m", "-Xmn16m",
-          "-Drequests=30000"]
-# Unchanged code runs twice a round, since both sides of a check are drawn from it.
-TURNS = ["same", "survivors", "garbage", "same", "finalizers", "threads", "busy"]
-MILD = {"survivors": "-Dheld=500", "garbage": "-Dgarbage=10", "finalizers": "-Dfinalizers=3",
-        "threads": "-Dthreads=100"}
-STRONG = {"survivors": "-Dheld=500", "garbage": "-Dgarbage=20", "finalizers": "-Dfinalizers=12",
-          "threads": "-Dthreads=200"}
-CMS = ["-XX:+UseConcMarkSweepGC", "-XX:+PrintGCDetails"]
+COMMON = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms256m", "-Xmx256m", "-Drequests=120000"]
+# Each fault's property in Requests.java, and the dose from which the search for one starts.
+FAULTS = {"held": 60, "garbage": 6, "finalizers": 2, "threads": 40}
+LEAST_COST = 1.3
+DOSE_STEPS = 7
+# A fault that turns out to add less pause time than either of these is left out of the sums.
+LEAST_COUNTED = 0.15
+LEAST_COUNTED_MS = 5
 
 
 class Setup(NamedTuple):
-    is_jdk8: bool
-    flags: list[str]
-    faults: dict[str, str]
+    program: str
+    jdk: int
+    collector: str
+    terse: bool = False
+
+    @property
+    def name(self) -> str:
+        return f"{self.program}-jdk{self.jdk}-{self.collector}" + "-terse" * self.terse
+
+    def flags(self, log: Path) -> list[str]:
+        """Unless it is terse, it logs what `gcsift record` has a JVM log."""
+        tags = "gc" if self.terse else "gc*,gc+phases=debug,safepoint"
+        logging = [f"-Xlog:{tags}:file={log}::filecount=0"]
+        if self.jdk == 8:
+            logging = [f"-Xloggc:{log}", *["-XX:+PrintGCDetails"] * (not self.terse)]
+        young = [] if self.collector in ("Z", "Shenandoah") else ["-Xmn24m"]
+        return [*COMMON, *young, *logging, f"-XX:+Use{self.collector}GC", f"-Dprogram={self.program}"]
 
 
-SETUPS = {
-    "cms-xml": Setup(True, [*CMS, "-Dprogram=xml"], MILD),
-    "parallel-search-terse": Setup(True, ["-XX:+UseParallelGC", "-Dprogram=search"], MILD),
-    "g1-ledger": Setup(False, ["-XX:+UseG1GC", "-Dprogram=ledger"], MILD),
-    "cms-ledger": Setup(True, [*CMS, "-Dprogram=ledger"], STRONG),
+# The thresholds were chosen with the first set in view, and without the second.
+SETS = {
+    "tuning": [
+        Setup("xml", 8, "ConcMarkSweep"), Setup("search", 8, "Parallel", terse=True),
+        Setup("ledger", 21, "G1"), Setup("search", 17, "Serial"), Setup("xml", 17, "Shenandoah"),
+    ],
+    "held-out": [
+        Setup("ledger", 11, "ConcMarkSweep"), Setup("xml", 25, "G1", terse=True),
+        Setup("ledger", 21, "Parallel"), Setup("search", 8, "G1"), Setup("xml", 21, "Serial"),
+        Setup("search", 21, "Z"),
+    ],
 }
 
 
-def record_round(jvm: Jvm, folder: Path, setup: Setup, number: int) -> None:
-    """Variants take turns, so that the machine's moods fall on all alike."""
-    for turn, variant in enumerate(TURNS):
-        log = folder / variant / f"{number}-{turn}.log"
-        log.parent.mkdir(parents=True, exist_ok=True)
-        if log.exists():
-            continue
-        with ExitStack() as neighbours:
-            for _ in os.sched_getaffinity(0) if variant == "busy" else ():
-                loop = subprocess.Popen([sys.executable, "-Sc", "for _ in range(10**9): pass"])
-                neighbours.enter_context(loop)
-                neighbours.callback(loop.kill)
-            fault = [setup.faults[variant]] if variant in setup.faults else []
-            jvm.run([*COMMON, *setup.flags, *fault,
-                     f"-Xloggc:{log}" if setup.is_jdk8 else f"-Xlog:gc*:file={log}"])
+def record(jvm: Jvm, setup: Setup, log: Path, fault: list[str], is_busy: bool = False) -> None:
+    log.parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as neighbours:
+        for _ in os.sched_getaffinity(0) if is_busy else ():
+            loop = subprocess.Popen([sys.executable, "-Sc", "for _ in range(10**10): pass"])
+            neighbours.enter_context(loop)
+            neighbours.callback(loop.kill)
+        jvm.run([*setup.flags(log), *fault])
+
+
+def time_paused(gcsift: Path, logs: list[Path]) -> float:
+    reports = (subprocess.check_output([gcsift, "--json", log]) for log in logs)
+    return float(median(json.loads(report)["pauses"]["total_ms"] for report in reports))
+
+
+def find_doses(gcsift: Path, jvm: Jvm, setup: Setup, pilot: Path) -> dict[str, list[str]]:
+    """The least dose of each fault that costs 30% more pause time in two pilot runs, if any does."""
+    def cost(fault: list[str]) -> float:
+        record(jvm, setup, pilot, fault)
+        return time_paused(gcsift, [pilot])
+
+    goal = LEAST_COST * median(cost([]) for _ in range(3))
+    found = {}
+    for name, first in FAULTS.items():
+        for step in range(DOSE_STEPS):
+            fault = [f"-D{name}={first * 1.6 ** step:.0f}"]
+            if all(cost(fault) >= goal for _ in range(2)):
+                found[name] = fault
+                break
+    return found
+
+
+def record_setup(gcsift: Path, jvm: Jvm, setup: Setup, folder: Path) -> None:
+    """Variants take turns, so that the machine's moods fall on all alike. Unchanged code runs twice
+    a round, since both sides of a check are drawn from it."""
+    faults = find_doses(gcsift, jvm, setup, folder.with_name("pilot.log"))
+    for number in range(ROUNDS):
+        for turn, variant in enumerate(["same", *faults, "same", "busy"]):
+            record(jvm, setup, folder / variant / f"{number}-{turn}.log", faults.get(variant, []),
+                   variant == "busy")
 
 
 def statuses(gcsift: Path, variant: Path, size: int) -> Counter[int]:
@@ -73,45 +118,48 @@ def statuses(gcsift: Path, variant: Path, size: int) -> Counter[int]:
     return seen
 
 
-def time_paused(gcsift: Path, variant: Path) -> float:
-    reports = (subprocess.check_output([gcsift, "--json", log]) for log in variant.iterdir())
-    return float(median(json.loads(report)["pauses"]["total_ms"] for report in reports))
-
-
-def write_table(gcsift: Path, logs: Path) -> None:
+def print_row(setup: str, variant: str, cost: str, cells: list[Counter[int]]) -> None:
     """Each cell has the share of checks that failed, and of those that could not tell."""
-    print("| Setup | Candidate | Pause time |", *(f"{size} a side |" for size in SIZES))
-    print("|---|---|--:|" + "--:|" * len(SIZES))
+    print(f"| {setup} | {variant} | {cost} |",
+          *(f"{seen[1] / seen.total():.1%} / {seen[3] / seen.total():.1%} |" for seen in cells))
+
+
+def print_rates(gcsift: Path, title: str, folders: list[Path]) -> None:
     sums: dict[str, list[Counter[int]]] = {}
-
-    def row(setup: str, variant: str, cost: str, cells: list[Counter[int]]) -> None:
-        print(f"| {setup} | {variant} | {cost} |",
-              *(f"{seen[1] / seen.total():.1%} / {seen[3] / seen.total():.1%} |" for seen in cells))
-
-    for same in sorted(logs.glob("*/same")):
-        for variant in sorted(same.parent.iterdir()):
+    for folder in folders:
+        usual = time_paused(gcsift, list(folder.glob("same/*")))
+        for variant in sorted(folder.iterdir()):
             cells = [statuses(gcsift, variant, size) for size in SIZES]
-            cost = time_paused(gcsift, variant) / time_paused(gcsift, same) - 1
-            row(same.parent.name, variant.name, f"{cost:+.0%}", cells)
-            group = variant.name if variant.name in ("same", "busy") else "regressions"
-            for total, seen in zip(sums.setdefault(group, [Counter() for _ in SIZES]), cells):
-                total.update(seen)
-    for group, cells in sums.items():
-        row("all", group, "", cells)
+            added = time_paused(gcsift, list(variant.iterdir())) - usual
+            print_row(folder.name, variant.name, f"{added / usual:+.0%}", cells)
+            if variant.name in FAULTS and added < max(LEAST_COUNTED * usual, LEAST_COUNTED_MS):
+                continue
+            for group in [variant.name, *["any fault"] * (variant.name in FAULTS)]:
+                for total, seen in zip(sums.setdefault(group, [Counter() for _ in SIZES]), cells):
+                    total.update(seen)
+    for group, cells in sorted(sums.items()):
+        print_row(f"**All {title}**", group, "", cells)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gcsift", type=Path)
-    parser.add_argument("--jdk8", type=Path, required=True, help="home of a JDK 8, for CMS")
-    parser.add_argument("--jdk", type=Path, help="home of a JDK 17 or later")
+    parser.add_argument("--jdks", type=Path, required=True,
+                        help="a folder with the JDK homes 8, 11, 17, 21 and 25")
     parser.add_argument("--logs", type=Path, default=Path("build/bench/gate"))
+    parser.add_argument("--only", default="", help="a pattern for SET/SETUP")
+    parser.add_argument("--record", action="store_true", help="only make the logs that are missing")
     args = parser.parse_args()
-    for name, setup in SETUPS.items():
-        jvm = Jvm(args.jdk8 if setup.is_jdk8 else args.jdk, args.logs, "Requests")
-        for number in range(ROUNDS):
-            record_round(jvm, args.logs / name, setup, number)
-    write_table(args.gcsift, args.logs)
+    print("| Setup | Candidate | Pause time |", *(f"{size} a side |" for size in SIZES))
+    print("|---|---|--:|" + "--:|" * len(SIZES))
+    for title, setups in SETS.items():
+        chosen = [setup for setup in setups if re.search(args.only, f"{title}/{setup.name}")]
+        for setup in chosen:
+            if not (args.logs / setup.name).exists():
+                jvm = Jvm(args.jdks / str(setup.jdk), args.logs, "Requests")
+                record_setup(args.gcsift, jvm, setup, args.logs / setup.name)
+        if not args.record:
+            print_rates(args.gcsift, title, [args.logs / setup.name for setup in chosen])
 
 
 if __name__ == "__main__":

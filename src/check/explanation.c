@@ -109,6 +109,14 @@ char *explain_cause(const struct sides *sides, bool with_frequency)
 	const char *link = settings.count ? " under other JVM settings, and " : " because ";
 	if (work != WORK_COUNT) {
 		add_work(&text, link, sides, work);
+	} else if (sides->swollen_phase) {
+		char *ratio = explain_ratio(
+		    sides_ratio(sides, measure_per_length, metric_of_reason(sides->swollen_phase)), "more",
+		    "much");
+		buffer_format(&text, "%s%s time goes to %s", link, ratio,
+		              reason_words[sides->swollen_phase]);
+		free(ratio);
+		reason = REASON_NONE;
 	} else if (sides->cpu_says == CPU_SAYS_WORKING) {
 		char *ratio = explain_ratio(sides->cpu_per_pause, "more", "much");
 		buffer_format(&text, "%seach pause takes %s CPU time", link, ratio);

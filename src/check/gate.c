@@ -5,7 +5,7 @@
 /* The chance of a false alarm that all the metrics share, before tolerances cut it further. */
 #define SIGNIFICANCE 0.02
 /* A rise this far from the tolerance to the lone one needs only this significance. */
-#define LARGE_RISE (2.0 / 3)
+#define LARGE_RISE 0.4
 #define LARGE_RISE_SIGNIFICANCE 0.05
 /* A test that would miss this many times the rise that fails a lone run has no power. */
 #define POWERLESS 2
@@ -124,7 +124,10 @@ static double machine_allowance(const struct trial *trial)
 	bool had_its_cores =
 	    sides->cpu_says == CPU_SAYS_WORKING &&
 	    sides->cpu_per_pause > SAME_CORES * sides_ratio(sides, measure_metric, METRIC_PAUSES_MEAN);
-	if (!is_slower || had_its_cores) {
+	if (!is_slower) {
+		return slowness * slowness;
+	}
+	if (had_its_cores) {
 		return slowness;
 	}
 	/* One pause can lose several time slices in a row. */
@@ -232,7 +235,8 @@ static void decide(struct check *check, struct trial *trial)
 	 */
 	trial->is_backed =
 	    is_typical(check->metric) &&
-	    sides_most_work(trial->sides, depends_on_frequency(check->metric)) != WORK_COUNT;
+	    (trial->sides->swollen_phase ||
+	     sides_most_work(trial->sides, depends_on_frequency(check->metric)) != WORK_COUNT);
 	check->p_value = rank_test_p(trial->baseline, trial->candidate);
 	check->smallest_caught = smallest_caught(trial);
 	if (only_ran_faster(trial)) {

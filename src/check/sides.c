@@ -7,6 +7,9 @@
 /* The least rise in work that counts, and the same on a slower machine, where collectors adapt. */
 #define MORE_WORK 1.1
 #define MORE_WORK_WHEN_SLOWER 1.25
+#define MORE_KEPT_BETWEEN_CYCLES 1.25
+/* How much more than the rest of the pauses a phase has to grow, to stand out. */
+#define SWOLLEN 1.5
 /* The chance of luck below which a rise in work is clear. */
 #define WORK_SIGNIFICANCE 0.02
 /* Logs round sizes to a megabyte, and a run may end just before a collection or just after it. */
@@ -126,6 +129,10 @@ static void weigh_work(struct sides *sides)
 		work[WORK_KEPT] = fmin(clear_rise(sides, measure_metric, METRIC_HEAP_AFTER_GC, LEAST_BYTES),
 		                       sides_ratio(sides, measure_per_length, METRIC_HEAP_AFTER_GC));
 	}
+	/* How full it gets before a concurrent cycle clears it is partly luck. */
+	if (sides->of[1]->total.run->totals.cycles > 0 && work[WORK_KEPT] < MORE_KEPT_BETWEEN_CYCLES) {
+		work[WORK_KEPT] = 1;
+	}
 	for (size_t i = 0; i < WORK_COUNT; i++) {
 		work[i] = work[i] >= (is_slower ? MORE_WORK_WHEN_SLOWER : MORE_WORK) ? work[i] : 1;
 	}
@@ -161,6 +168,28 @@ static void weigh_cpu(struct sides *sides)
 	}
 }
 
+/* A slow machine stretches all of a pause alike, but for the time that workers wait for each other.
+ */
+static enum reason find_swollen_phase(const struct sides *sides)
+{
+	static const enum reason phases[] = { REASON_ROOTS, REASON_REMEMBERED_SET, REASON_REFERENCES,
+		                                  REASON_CLASS_UNLOADING };
+	double all_before = sides_median(sides, 0, measure_per_length, METRIC_PAUSES_TOTAL);
+	double all_gained =
+	    sides_median(sides, 1, measure_per_length, METRIC_PAUSES_TOTAL) - all_before;
+	for (size_t i = 0; i < COUNT_OF(phases) && all_gained > 0; i++) {
+		int metric = metric_of_reason(phases[i]);
+		double before = sides_median(sides, 0, measure_per_length, metric);
+		double ratio = clear_rise(sides, measure_per_length, metric, 0);
+		double gained = before * (ratio - 1);
+		double rest = 1 + (all_gained - gained) / (all_before - before);
+		if (gained > all_gained / 2 && ratio > SWOLLEN * fmax(1, rest)) {
+			return phases[i];
+		}
+	}
+	return REASON_NONE;
+}
+
 struct sides sides_contrast(const struct summary *first, const struct summary *second,
                             bool is_timed)
 {
@@ -173,6 +202,8 @@ struct sides sides_contrast(const struct summary *first, const struct summary *s
 	sides.slowness = sides_ratio(&sides, measure_reading, SLOWNESS);
 	weigh_cpu(&sides);
 	weigh_work(&sides);
+	sides.swollen_phase =
+	    sides.cpu_says == CPU_SAYS_WAITING ? REASON_NONE : find_swollen_phase(&sides);
 	return sides;
 }
 

@@ -25,6 +25,8 @@ struct sides {
 	double pauses[2];             /* of each side's typical run, at that length */
 	double slowness;              /* the ratio of the application's time for each byte allocated */
 	double work[WORK_COUNT];      /* 1 unless the rise is clear, and not the machine's doing */
+	/* A phase that gained most of the extra time, and far outgrew the others; or REASON_NONE. */
+	enum reason swollen_phase;
 	double cpu_per_pause;
 	enum cpu_says cpu_says;
 };

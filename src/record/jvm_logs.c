@@ -40,9 +40,9 @@ bool jvm_logs_open(struct jvm_logs *logs, bool with_old_jvms, struct failure *fa
 		buffer_format(&every, " -Xloggc:%s/gc-%%p -XX:+PrintGCDetails", folder);
 	}
 	logs->options[FOR_EVERY_JVM] = every.text;
-	logs->options[FOR_JAVA_9_ON] =
-	    text_format("%s-Xlog:gc*,safepoint:file=%s/unified-%%p:time,uptime,level,tags:filecount=0",
-	                with_old_jvms ? "-XX:-PrintGCDetails " : "", folder);
+	logs->options[FOR_JAVA_9_ON] = text_format("%s-Xlog:gc*,gc+phases=debug,safepoint:file=%s/"
+	                                           "unified-%%p:time,uptime,level,tags:filecount=0",
+	                                           with_old_jvms ? "-XX:-PrintGCDetails " : "", folder);
 	return true;
 }
 

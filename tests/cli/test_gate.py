@@ -3,7 +3,7 @@ import itertools
 import json
 import re
 
-from harness import Case, fixture, pause_line
+from harness import YOUNG, Case, fixture, pause_line
 
 FULL = "Pause Full (G1 Compaction Pause)"
 
@@ -147,7 +147,7 @@ class Significance(Gate):
         self.edge("pauses.p50", self.BASELINE, self.runs(11.5, 10.15), self.runs(11.5, 10.25))
 
     def test_a_large_rise_needs_less(self):
-        self.edge("pauses.p50", self.BASELINE, self.runs(12.2, 10.15), self.runs(12.35, 10.15))
+        self.edge("pauses.p50", self.BASELINE, self.runs(11.6, 10.15), self.runs(11.8, 10.15))
         self.edge("pauses.p50", self.BASELINE, self.runs(12.5, 9.7), self.runs(12.5, 9.85))
 
     def test_a_rise_that_is_not_shown_is_not_ok(self):
@@ -186,6 +186,17 @@ class Witnesses(Gate):
                 detail = self.edge("time_paused", before, under, over)
                 self.assertRegex(detail, f"^young pauses are 15% longer because .*{words}")
 
+    def test_one_phase_that_swells_lets_one_run_show_a_small_rise(self):
+        def log(roots, copy):
+            phases = "".join(f"[debug][gc,phases] GC(\\2)     {name} (ms): Min: {ms}, Avg: {ms}, "
+                             f"Max: {ms}, Diff: 0.0, Sum: {ms}, Workers: 1\n\\1"
+                             for name, ms in (("Ext Root Scanning", roots), ("Object Copy", copy)))
+            return re.sub(r"(\[\S+s])\[info]\[gc] GC\((\d+)\)",
+                          rf"\1[info][gc,start] GC(\2) {YOUNG}\n\1{phases}[info][gc] GC(\2)",
+                          terse(roots + copy))
+        detail = self.edge("time_paused", log(2.0, 8.0), log(2.4, 9.6), log(4.0, 8.0))
+        self.assertIn("because 2.0 times as much time goes to scanning threads", detail)
+
     def test_more_work_alone_is_no_regression(self):
         self.edge("time_paused", terse(), terse(10.7, kept=200), terse(10.9, kept=200))
 
@@ -206,7 +217,7 @@ class Witnesses(Gate):
     def test_a_slower_machine_explains_only_so_much(self):
         self.edge("pauses.p50", terse(), terse(103, gap=2), terse(105, gap=2))
         self.edge("pauses.max", terse(), terse(630, gap=2), terse(650, gap=2))
-        self.edge("pauses.p50", terse(), terse(14.2, gap=1.1), terse(14.4, gap=1.1))
+        self.edge("pauses.p50", terse(), terse(15.6, gap=1.1), terse(15.9, gap=1.1))
 
     def test_much_more_work_shows_on_a_slower_machine(self):
         self.edge("pauses.p50", detailed(), detailed(200, 400, survived=12_600, gap=2),
@@ -259,6 +270,13 @@ class Lengths(Gate):
     def test_skip_hides_no_run(self):
         checks = self.check(3, five(10), [*five(10), terse(count=2)], "--skip", "3s")
         self.assertIn("5.log ended before", checks["the candidate has all its runs"]["detail"])
+
+    def test_a_saved_report_remembers_the_runs_that_skip_left_out(self):
+        runs = self.folder([*five(10), terse(10, count=2)])
+        saved = self.write("saved.json", self.gcsift("--json", "--skip", "5s", runs).stdout)
+        again = self.write("again.json", self.gcsift("--json", saved).stdout)
+        done = self.gcsift("check", "--require", "pauses.max<1s", again, status=3)
+        self.assertIn("ended before --skip", " ".join(done.stdout.split()))
 
     def test_findings_cannot_clear_a_log_without_pauses(self):
         self.gcsift("check", "--fail-on", "critical", stdin=fixture("jdk17-zgc-terse.log"),
