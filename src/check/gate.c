@@ -240,7 +240,9 @@ static void decide(struct check *check, struct trial *trial)
 	check->p_value = rank_test_p(trial->baseline, trial->candidate);
 	check->smallest_caught = smallest_caught(trial);
 	if (only_ran_faster(trial)) {
-		check->detail = text_format("higher only because the application ran faster.");
+		bool stands_out = check->change_pct > gate->tolerance_pct;
+		check->detail =
+		    stands_out ? text_format("higher only because the application ran faster.") : NULL;
 	} else if (!is_worse(trial, trial->candidate, 1)) {
 		voice_doubts(check, trial);
 	} else if (is_worse(trial, trial->candidate, machine_allowance(trial))) {

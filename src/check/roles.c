@@ -58,6 +58,28 @@ void roles_pair(struct roles *first, struct roles *second)
 	}
 }
 
+static bool is_busy(const struct jvm_role *role)
+{
+	enum { FEWEST_PAUSES = 10, LEAST_PAUSED_MS = 100 };
+	bool busy = false;
+	for (size_t i = 0; i < role->runs.count; i++) {
+		const struct run *run = role->runs.runs[i];
+		busy |= totals_pause_count(&run->totals) >= FEWEST_PAUSES ||
+		        totals_pause_time(&run->totals) >= LEAST_PAUSED_MS * MILLISECOND ||
+		        !run_shows_pauses(run);
+	}
+	return busy;
+}
+
+bool role_matters(const struct roles *roles, const struct jvm_role *role)
+{
+	bool any_is_busy = false;
+	for (size_t i = 0; i < roles->count; i++) {
+		any_is_busy |= is_busy(&roles->items[i]);
+	}
+	return role && (any_is_busy ? is_busy(role) : run_has_collected(role->summary->total.run));
+}
+
 void roles_free(struct roles *roles)
 {
 	for (size_t i = 0; i < roles->count; i++) {

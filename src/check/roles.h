@@ -30,5 +30,8 @@ struct jvm_role *role_named(const struct roles *roles, struct span name);
 /* Pairs roles of the same name. If as many are left on each side, as when the jars' names differ,
  * those are paired in order. */
 void roles_pair(struct roles *first, struct roles *second);
+/* False for a helper, such as a build tool's launcher, whose few short pauses are a matter of luck.
+ * If there are only such, any that collected matters. `role` may be NULL. */
+bool role_matters(const struct roles *roles, const struct jvm_role *role);
 void roles_free(struct roles *roles);
 #endif

@@ -19,6 +19,7 @@ struct check {
 	enum check_type type;
 	enum verdict verdict;
 	char *name;
+	size_t role_length;   /* of the "JVM: " that the name begins with; 0 if there is none */
 	int metric;           /* -1 if there is none */
 	double reference;     /* the budget's limit, or the baseline's median */
 	const char *relation; /* of a budget */

@@ -102,20 +102,19 @@ static void write_verdicts(const struct invocation *invocation, const struct ver
 	}
 }
 
-static bool has_collected(const struct jvm_role *role)
+static bool pair_matters(const struct roles *roles, const struct jvm_role *role)
 {
-	return role && run_has_collected(role->summary->total.run);
+	return role_matters(roles, role) || role_matters(roles, role->partner);
 }
 
-/* A helper JVM that is over before its first collection, or before --skip is, hides nothing. */
+/* A helper JVM that hardly collects, or is over before --skip is, hides nothing. */
 static void check_input(struct verdicts *verdicts, const struct input_set *set,
                         const struct roles *roles, const char *side)
 {
 	bool has_helpers = roles->count > 1 && run_has_collected(set->summary.total.run);
 	size_t before = verdicts->count;
 	for (size_t i = 0; i < roles->count && verdicts->count == before; i++) {
-		if (!has_helpers || has_collected(&roles->items[i]) ||
-		    has_collected(roles->items[i].partner)) {
+		if (!has_helpers || pair_matters(roles, &roles->items[i])) {
 			verdicts_check_input(verdicts, roles->items[i].summary, side);
 		}
 	}
@@ -130,13 +129,16 @@ static void check_input(struct verdicts *verdicts, const struct input_set *set,
 	}
 }
 
-static void put_role_ahead(char **text, struct span role)
+/* Returns the length of what it put. */
+static size_t put_role_ahead(char **text, struct span role)
 {
 	char *plain = *text;
 	char *name = text_printable(role);
 	*text = text_format("%s: %s", name, plain);
+	size_t length = strlen(*text) - strlen(plain);
 	free(name);
 	free(plain);
+	return length;
 }
 
 static void check_role(struct verdicts *verdicts, const struct jvm_role *role,
@@ -153,7 +155,8 @@ static void check_role(struct verdicts *verdicts, const struct jvm_role *role,
 		                   text_format("the other side has no such JVM to compare it with"));
 	}
 	for (; is_one_of_several && role->name.length && checks < verdicts->count; checks++) {
-		put_role_ahead(&verdicts->checks[checks].name, role->name);
+		verdicts->checks[checks].role_length =
+		    put_role_ahead(&verdicts->checks[checks].name, role->name);
 	}
 	for (; is_one_of_several && role->name.length && warnings < verdicts->warning_count;
 	     warnings++) {
@@ -168,12 +171,12 @@ static void check_baseline(struct verdicts *verdicts, const struct input_set *ba
 	bool several = before.count > 1 || roles->count > 1;
 	roles_pair(&before, roles);
 	for (const struct jvm_role *role = roles->items; role < roles->items + roles->count; role++) {
-		if (!several || has_collected(role) || has_collected(role->partner)) {
+		if (!several || pair_matters(roles, role)) {
 			check_role(verdicts, role, several, tolerances);
 		}
 	}
 	for (const struct jvm_role *role = before.items; role < before.items + before.count; role++) {
-		if (!role->partner && has_collected(role)) {
+		if (!role->partner && role_matters(&before, role)) {
 			check_role(verdicts, role, true, tolerances);
 		}
 	}

@@ -2,13 +2,21 @@
 #include "check/roles.h"
 #include "cli/commands.h"
 
-/* Of the JVMs that a recorded command started, the one that was paused longest. */
-static const struct jvm_role *busiest(const struct roles *roles)
+static double paused_in_a_run(const struct jvm_role *role)
+{
+	return role ? (double)totals_pause_time(&role->summary->total.run->totals) /
+	                  (double)role->runs.count
+	            : 0;
+}
+
+/* Of the JVMs that a recorded command started, the one whose time in pauses differs most from its
+ * partner's. Without partners, that is the one that was paused longest. */
+static const struct jvm_role *most_changed(const struct roles *roles)
 {
 	const struct jvm_role *found = roles->items;
 	for (const struct jvm_role *role = found; role < roles->items + roles->count; role++) {
-		if (totals_pause_time(&role->summary->total.run->totals) >
-		    totals_pause_time(&found->summary->total.run->totals)) {
+		if (fabs(paused_in_a_run(role) - paused_in_a_run(role->partner)) >
+		    fabs(paused_in_a_run(found) - paused_in_a_run(found->partner))) {
 			found = role;
 		}
 	}
@@ -35,9 +43,12 @@ static void write_comparison(const struct invocation *invocation, const struct i
 	char **names = memory_zeroed(count, sizeof *names);
 	for (size_t i = 0; i < count; i++) {
 		roles[i] = roles_of(&sets[i].summary, &sets[i].loaded.runs);
+	}
+	roles_pair(&roles[0], &roles[count - 1]);
+	const struct jvm_role *shown = most_changed(&roles[0]);
+	for (size_t i = 0; i < count; i++) {
 		roles_pair(&roles[0], &roles[i]);
-		const struct jvm_role *partner = busiest(&roles[0])->partner;
-		const struct jvm_role *role = partner ? partner : busiest(&roles[i]);
+		const struct jvm_role *role = shown->partner ? shown->partner : most_changed(&roles[i]);
 		sides[i] = *role->summary;
 		names[i] = name_side(options, i, role, roles[i].count > 1);
 	}

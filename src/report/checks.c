@@ -40,10 +40,17 @@ static struct grid baseline_grid(const struct verdicts *verdicts)
 {
 	struct grid grid = { NULL, "lrrrrl" };
 	GRID_ROW(&grid, "Metric", "baseline", "candidate", "change", "would catch", "verdict");
+	struct span last_role = { "", 0 };
 	for (const struct check *check = verdicts->checks;
 	     check != END_OF(verdicts->checks, verdicts->count); check++) {
 		if (check->type == CHECK_BASELINE) {
-			GRID_ROW(&grid, check->name, value_text(check, check->reference).text,
+			struct span role = { check->name, check->role_length };
+			if (role.length && !span_equal(role, last_role)) {
+				grid_add_owned(&grid, text_copy((struct span){ role.text, role.length - 1 }));
+				GRID_ROW(&grid, "", "", "", "", "");
+			}
+			last_role = role;
+			GRID_ROW(&grid, check->name + role.length, value_text(check, check->reference).text,
 			         value_text(check, check->value).text, format_change(check->change_pct).text);
 			grid_add_owned(&grid, sensitivity(check));
 			bool was_tested = !isnan(check->smallest_caught);

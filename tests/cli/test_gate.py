@@ -297,11 +297,17 @@ class Roles(Gate):
         for name, ms, status in (("same", 10, 0), ("worse", 12, 1)):
             side = self.side(name, build=five(50), new=five(ms), version=idle)
             text = self.gcsift("check", "--baseline", main, side, status=status).stdout
-        self.assertRegex(text, r"new: pauses.p50 +10.0 ms +12.0 ms .* FAIL")
-        self.assertRegex(text, r"build: pauses.p50 .* ok")
+        self.assertRegex(text, r"new:\ntime_paused .*\npauses.p50 +10.0 ms +12.0 ms .* FAIL")
+        self.assertRegex(text, r"build:\ntime_paused .* ok")
         saved = self.write("main.json", self.gcsift("--json", main).stdout)
         self.assertEqual(self.gcsift("check", "--baseline", saved, side, status=1).stdout, text)
-        self.assertIn("only the JVM build", self.gcsift("compare", main, side).stdout)
+        self.assertIn("only the JVM new", self.gcsift("compare", main, side).stdout)
+
+    def test_a_launcher_that_collects_in_some_runs_decides_nothing_until_it_is_busy(self):
+        main = self.side("main", launcher=[terse(count=n) for n in (0, 0, 0, 0, 1)], test=five(10))
+        for name, ms, status in (("once", 90, 0), ("long", 110, 1)):
+            side = self.side(name, launcher=five(ms, count=1), test=five(10))
+            self.gcsift("check", "--baseline", main, side, status=status)
 
     def test_a_missing_jvm_cannot_pass(self):
         done = self.gcsift("check", "--baseline", self.side("a", build=five(50), test=five(10)),
