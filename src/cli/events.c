@@ -7,7 +7,6 @@ struct listing {
 	const struct invocation *invocation;
 	struct output output;
 	struct event_rows table;
-	bool has_heading;
 	struct resumption resumption;
 };
 
@@ -24,14 +23,10 @@ static void write_event(void *context, const struct run *run, const struct event
 	    !resumption_admits(&listing->resumption, run, event, &number)) {
 		return;
 	}
-	if (!options->format->is_text) {
-		event_rows_write(&listing->table, run, number, event);
+	if (options->format->is_text) {
+		event_rows_write_text(&listing->table, number, event);
 	} else {
-		if (!listing->has_heading) {
-			event_write_heading(listing->output.stream);
-		}
-		listing->has_heading = true;
-		event_write_text(number, event, listing->output.stream);
+		event_rows_write(&listing->table, run, number, event);
 	}
 	if (!listing->table.rows.pending.length) {
 		output_check(&listing->output, listing->invocation->failure);
@@ -53,7 +48,6 @@ static void flush(void *context, const struct run_list *stretches,
 static bool resume(struct listing *listing, struct input_set *set)
 {
 	bool resumed = resumption_open(&listing->resumption, set, &listing->table.rows);
-	listing->has_heading = listing->resumption.has_rows;
 	listing->table.rows.written = listing->resumption.has_rows;
 	return resumed;
 }

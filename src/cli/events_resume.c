@@ -231,13 +231,11 @@ static const struct resume_mark *mark_at(const struct resumption *resumption,
 	}
 	char *key = NULL;
 	if (resumption->is_text) {
-		char *row = NULL;
-		size_t length = 0;
-		FILE *out = memory_checked(open_memstream(&row, &length));
-		event_write_text(1, event, out);
-		fclose(out);
-		key = key_of_text(row);
-		free(row);
+		struct event_rows table = { .rows.written = 1 };
+		event_rows_write_text(&table, 1, event);
+		key = key_of_text(table.rows.pending.text);
+		table.rows.pending.length = 0;
+		event_rows_close(&table, false);
 	} else {
 		key = key_of(event_type_names[event->type], (double)event->line,
 		             (double)value_or(event->value[F_UPTIME], 0) / SECOND,

@@ -33,14 +33,14 @@ static const int64_t powers_of_ten[] = {
 static uint64_t key_of(int64_t ns)
 {
 	ns = ns < powers_of_ten[LAST_EXPONENT + 4] ? ns : powers_of_ten[LAST_EXPONENT + 4];
-	if (ns <= MOST_DIGITS) {
-		return (uint64_t)ns;
+	/* Dividing by a constant, again and again, is quicker than once by a power that is looked up.
+	 */
+	uint64_t below = (uint64_t)ns - 1;
+	uint64_t key = 1;
+	for (; ns && below >= MOST_DIGITS; below /= 10) {
+		key += 1U << DIGIT_BITS;
 	}
-	/* 1233/4096 is just under log10(2). */
-	int magnitude = (64 - __builtin_clzll((unsigned long long)ns)) * 1233 >> 12;
-	int exponent = magnitude + (ns > powers_of_ten[magnitude]) - 4;
-	uint64_t digits = (uint64_t)(ns - 1) / (uint64_t)powers_of_ten[exponent] + 1;
-	return (uint64_t)exponent << DIGIT_BITS | digits;
+	return key + below;
 }
 
 static struct bucket bucket_of(uint64_t slot)

@@ -1,5 +1,6 @@
 #include "report/html/chart_data.h"
 
+#include "base/digits.h"
 #include "base/memory.h"
 #include "report/clock_text.h"
 #include "report/escape.h"
@@ -31,21 +32,11 @@ static void put(struct writer *writer, const char *text)
 /* With a comma after it. A page has some 100,000 of these, which printf would be slow over. */
 static void put_number(struct writer *writer, int64_t value)
 {
-	char digits[24];
-	char *at = digits + sizeof digits;
-	*--at = ',';
-	if (!known(value)) {
-		put(writer, "null,");
-		return;
-	}
-	uint64_t left = value < 0 ? -(uint64_t)value : (uint64_t)value;
-	do {
-		*--at = (char)('0' + left % 10);
-	} while (left /= 10);
-	if (value < 0) {
-		*--at = '-';
-	}
-	buffer_add(&writer->text, span_between(at, digits + sizeof digits));
+	char digits[sizeof "-9223372036854775807," + DIGITS_SLACK] = "-";
+	char *end = known(value) ? digits_put(digits + (value < 0), (uint64_t)llabs(value))
+	                         : stpcpy(digits, "null");
+	*end++ = ',';
+	buffer_add(&writer->text, span_between(digits, end));
 }
 
 static void put_instant(struct writer *writer, int64_t at)

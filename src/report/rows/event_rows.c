@@ -1,8 +1,8 @@
 #include "report/rows/event_rows.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/digits.h"
 #include "base/limits.h"
 #include "report/sections.h"
 
@@ -96,7 +96,7 @@ void event_rows_write(struct event_rows *table, const struct run *run, int64_t n
 	memcpy(numbers, event->value, ROW_FIELD_COUNT * sizeof *numbers);
 	numbers[N_RUN] = number;
 	numbers[N_LINE] = event->line;
-	table->rows.lacks_zone = run_lacks_zone(run);
+	rows_set_zone(&table->rows, run_lacks_zone(run));
 	struct name *const texts[TEXT_COUNT] = {
 		table->types[event->type],
 		table->kinds[event->meaning.kind],
@@ -121,62 +121,83 @@ void event_rows_close(struct event_rows *table, bool finished)
 enum { TEXT_COLUMNS = 6 };
 
 /* No cell is longer than a date. A negative width aligns left. */
-static void write_columns(const char *const cells[TEXT_COLUMNS], const char *what, FILE *out)
+static void add_columns(struct buffer *text, const struct span cells[TEXT_COLUMNS])
 {
 	static const int widths[TEXT_COLUMNS] = { 3, -23, -11, 8, 20, 7 };
-	char line[TEXT_COLUMNS * sizeof(struct date_text)];
-	size_t end = 0;
-	memset(line, ' ', sizeof line);
+	enum { WIDEST = 32 };
+	char *out = buffer_reserve(text, TEXT_COLUMNS * sizeof(struct date_text));
+#pragma GCC unroll 6
 	for (size_t i = 0; i < TEXT_COLUMNS; i++) {
-		size_t length = strlen(cells[i]);
 		size_t width = (size_t)abs(widths[i]);
-		size_t padding = width > length ? width - length : 0;
-		memcpy(line + end + (widths[i] > 0 ? padding : 0), cells[i], length);
-		end += length + padding + 1;
+		size_t padding = width > cells[i].length ? width - cells[i].length : 0;
+		memset(out, ' ', WIDEST);
+		memcpy(out + (widths[i] > 0 ? padding : 0), cells[i].text, cells[i].length);
+		out += cells[i].length + padding;
+		*out++ = ' ';
 	}
-	fwrite(line, 1, end + 1, out);
-	fputs(what, out);
+	*out++ = ' ';
+	text->length = (size_t)(out - text->text);
 }
 
-void event_write_heading(FILE *out)
+static struct span count_text(char *room, int64_t count)
 {
-	write_columns((const char *[]){ "run", "start", "type", "duration", "heap", "line" }, "what\n",
-	              out);
+	return span_between(room, digits_put(room, (uint64_t)value_max(count, 0)));
 }
 
-void event_write_text(int64_t run_number, const struct event *event, FILE *out)
+static struct span start_text(struct rows *rows, char *room, const int64_t *value)
+{
+	if (known(value[F_TIME])) {
+		date_write(room, value_sum(value[F_TIME], value[F_ZONE]), &rows->dates);
+		room[strlen("2026-05-01")] = ' ';
+		return (struct span){ room, DATE_LENGTH - 1 };
+	}
+	if (value[F_UPTIME] < 0) {
+		return span_of("-");
+	}
+	uint64_t ms = (uint64_t)value[F_UPTIME] / MILLISECOND;
+	*room = '+';
+	char *end = digits_put(room + 1, ms / 1000);
+	*end++ = '.';
+	end = digits_put_padded(end, (uint32_t)(ms % 1000), 3);
+	*end++ = 's';
+	return span_between(room, end);
+}
+
+static void add_between(struct buffer *text, const char *before, const char *words,
+                        const char *after)
+{
+	if (words) {
+		char *out = buffer_reserve(text, strlen(before) + strlen(words) + strlen(after));
+		text->length = (size_t)(stpcpy(stpcpy(stpcpy(out, before), words), after) - text->text);
+	}
+}
+
+void event_rows_write_text(struct event_rows *table, int64_t run_number, const struct event *event)
 {
 	const int64_t *value = event->value;
-	struct date_text start = { "-" };
-	if (known(value[F_TIME])) {
-		start = date_local(value_sum(value[F_TIME], value[F_ZONE]), UNKNOWN);
-	} else if (known(value[F_UPTIME])) {
-		snprintf(start.text, sizeof start.text, "+%" PRId64 ".%03ds", value[F_UPTIME] / SECOND,
-		         (int)(value[F_UPTIME] % SECOND / MILLISECOND));
+	struct buffer *text = &table->rows.pending;
+	struct date_text room[3];
+	if (!table->rows.written++) {
+		add_columns(text,
+		            (const struct span[]){ span_of("run"), span_of("start"), span_of("type"),
+		                                   span_of("duration"), span_of("heap"), span_of("line") });
+		buffer_add(text, span_of("what\n"));
 	}
-	write_columns(
-	    (const char *[]){ unit_format(UNIT_COUNT, (double)run_number).text, start.text,
-	                      event->type == EVENT_PAUSE ? kinds[event->meaning.kind].name
-	                                                 : event_type_names[event->type],
-	                      format_time(value[F_DURATION]).text,
-	                      section_heap_change(value[F_HEAP_BEFORE], value[F_HEAP_AFTER]).text,
-	                      unit_format(UNIT_COUNT, (double)event->line).text },
-	    event->name ? event->name->text : "-", out);
-	if (event->cause) {
-		fprintf(out, " (%s)", event->cause->text);
-	} else if (event->thread.length) {
-		char *thread = text_printable(event->thread);
-		fprintf(out, " (%s)", thread);
-		free(thread);
-	}
-	if (event_reason(event) && event_reason(event) != REASON_UNKNOWN) {
-		fputs(": ", out);
-		fputs(reason_names[event_reason(event)], out);
-	}
-	char *flags = list_flags(event->meaning.marks);
-	if (flags) {
-		fprintf(out, " [%s]", flags);
-	}
-	free(flags);
-	fputc('\n', out);
+	add_columns(text,
+	            (const struct span[]){
+	                count_text(room[0].text, run_number),
+	                start_text(&table->rows, room[1].text, value),
+	                span_of(event->type == EVENT_PAUSE ? kinds[event->meaning.kind].name
+	                                                   : event_type_names[event->type]),
+	                span_of(format_time(value[F_DURATION]).text),
+	                span_of(section_heap_change(value[F_HEAP_BEFORE], value[F_HEAP_AFTER]).text),
+	                count_text(room[2].text, event->line) });
+	enum reason reason = event_reason(event);
+	add_between(text, "", event->name ? event->name->text : "-", "");
+	add_between(text, " (",
+	            name_text(event->cause ? event->cause : thread_of(table, event->thread)), ")");
+	add_between(text, ": ", reason == REASON_UNKNOWN ? NULL : reason_names[reason], "");
+	add_between(text, " [", name_text(flags_of(table, event->meaning.marks)), "]");
+	add_between(text, "", "\n", "");
+	rows_flush_if_full(&table->rows);
 }

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "report/escape.h"
 
-enum { FLUSH_BYTES = 1 << 16, LONGEST_NUMBER = 32 };
+enum { FLUSH_BYTES = 1 << 16, USUAL_CELL_BYTES = 48 };
 
 void rows_open(struct rows *rows, enum row_format format, FILE *out)
 {
@@ -22,10 +22,12 @@ static void add_column(struct rows *rows, const char *name, struct column column
 	char *lead = rows->format == ROWS_CSV
 	                 ? text_copy(span_of(comma))
 	                 : text_format("%s\"%s%s\":", *comma ? comma : "{", name, suffix);
-	assert(strlen(lead) < sizeof column.lead);
-	memcpy(column.lead, lead, strlen(lead) + 1);
+	assert(strlen(lead) < ROWS_KEY_BYTES);
+	memcpy(column.cell, lead, strlen(lead) + 1);
 	free(lead);
-	column.lead_length = (uint8_t)strlen(column.lead);
+	column.lead_length = (uint8_t)strlen(column.cell);
+	column.number = UNKNOWN;
+	column.length = rows->format == ROWS_CSV;
 	APPEND(rows->columns, rows->column_count, column);
 }
 
@@ -122,6 +124,23 @@ static char *put_number(struct rows *rows, char *out, enum unit unit, int64_t nu
 	}
 }
 
+static void set_number(struct rows *rows, struct column *column, int64_t number)
+{
+	char *end = known(number)
+	                ? put_number(rows, column->cell + column->lead_length, column->unit, number)
+	                : column->cell + (rows->format == ROWS_CSV);
+	column->number = number;
+	column->length = (uint8_t)(end - column->cell);
+}
+
+void rows_set_zone(struct rows *rows, bool lacks_zone)
+{
+	for (size_t i = 0; lacks_zone != rows->lacks_zone && i < rows->column_count; i++) {
+		set_number(rows, &rows->columns[i], UNKNOWN);
+	}
+	rows->lacks_zone = lacks_zone;
+}
+
 static void prepare_cell(struct rows *rows, struct name *name)
 {
 	if (name && !name->row_cell) {
@@ -178,32 +197,37 @@ void rows_write(struct rows *rows, const int64_t *numbers, struct name *const *t
 	for (size_t i = 0; i < phase_count; i++) {
 		prepare_cell(rows, rows->event->phases[i].name);
 	}
-	size_t most = (rows->column_count + phase_count) * (ROWS_KEY_BYTES + LONGEST_NUMBER) +
+	size_t most = (rows->column_count + phase_count) * ROWS_CELL_BYTES +
 	              (rows->text_count + phase_count) * rows->longest_text + rows->labels.length;
 	char *out = buffer_reserve(&rows->pending, most);
 	size_t when_empty = rows->format == ROWS_CSV;
-	const struct column *end = rows->columns + rows->column_count;
-	for (const struct column *column = rows->columns; column < end; column++) {
-		if (!column->is_text
-		        ? !known(numbers[column->index])
-		        : !(column->is_phases ? phase_count > 0 : texts[column->index] != NULL)) {
-			*out = ',';
-			out += when_empty;
-			continue;
-		}
-		memcpy(out, column->lead, sizeof column->lead);
-		out += column->lead_length;
-		if (column->is_phases) {
-			out = put_phases(rows, out);
-		} else if (column->is_text) {
+	struct column *end = rows->columns + rows->column_count;
+	for (struct column *column = rows->columns; column < end; column++) {
+		memcpy(out, column->cell, USUAL_CELL_BYTES);
+		if (!column->is_text) {
+			if (numbers[column->index] != column->number) {
+				set_number(rows, column, numbers[column->index]);
+				memcpy(out, column->cell, ROWS_CELL_BYTES);
+			} else if (column->length > USUAL_CELL_BYTES) {
+				memcpy(out, column->cell, ROWS_CELL_BYTES);
+			}
+			out += column->length;
+		} else if (column->is_phases) {
+			out = phase_count ? put_phases(rows, out + column->lead_length) : out + when_empty;
+		} else if (texts[column->index]) {
 			const struct name *name = texts[column->index];
-			out = put_text(out, name->row_cell, name->row_cell_length);
+			out = put_text(out + column->lead_length, name->row_cell, name->row_cell_length);
 		} else {
-			out = put_number(rows, out, column->unit, numbers[column->index]);
+			out += when_empty;
 		}
 	}
 	memcpy(out, rows->labels.text, rows->labels.length);
 	rows->pending.length = (size_t)(out - rows->pending.text) + rows->labels.length;
+	rows_flush_if_full(rows);
+}
+
+void rows_flush_if_full(struct rows *rows)
+{
 	if (rows->pending.length >= FLUSH_BYTES) {
 		rows_flush(rows);
 	}
