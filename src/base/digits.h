@@ -35,6 +35,10 @@ static inline char *digits_put_padded(char *out, uint32_t value, int width)
 
 static inline char *digits_put(char *out, uint64_t value)
 {
+	if (value < 10) {
+		*out = (char)('0' + value);
+		return out + 1;
+	}
 	if (value >= DIGITS_WORD_LIMIT) {
 		return digits_put_padded(digits_put(out, value / DIGITS_WORD_LIMIT),
 		                         (uint32_t)(value % DIGITS_WORD_LIMIT), DIGITS_IN_WORD);

@@ -69,6 +69,12 @@ static inline bool span_equal(struct span a, struct span b)
 	return a.length == b.length && (!a.length || memcmp(a.text, b.text, a.length) == 0);
 }
 
+/* Returns the end of the copy, which has no NUL. */
+static inline char *span_put(char *out, struct span span)
+{
+	return (char *)memcpy(out, span.text, span.length) + span.length;
+}
+
 static inline struct span buffer_span(const struct buffer *buffer)
 {
 	return (struct span){ buffer->length ? buffer->text : "", buffer->length };

@@ -78,7 +78,8 @@ static char *put_fixed(char *out, double value, int decimals)
 	for (int i = 0; i < decimals; i++) {
 		scale *= 10;
 	}
-	uint64_t scaled = (uint64_t)(fmin(fabs(value) * scale, 1e18) + 0.5);
+	double size = fabs(value) * scale;
+	uint64_t scaled = (uint64_t)(int64_t)((size < 1e18 ? size : 1e18) + 0.5);
 	*out = '-';
 	out = digits_put(out + (value < 0), scaled / scale);
 	if (decimals > 0) {
@@ -107,13 +108,15 @@ struct quantity_text unit_format(enum unit unit, double value)
 		scale += is_time(unit) && size == 0 ? 3 : 0;
 		/* Past seconds, a unit takes over only at two of it: 90 s, not 1.50 min. */
 		while (scale[1].word &&
-		       (size / (double)scale->factor >= 999.5 || size >= 2 * (double)scale[1].factor)) {
+		       (size >= 999.5 * (double)scale->factor || size >= 2 * (double)scale[1].factor)) {
 			scale++;
 		}
 		size /= (double)scale->factor;
 		char *end = put_fixed(out.text, copysign(size, value),
 		                      scale->factor == 1 ? 0 : decimals_for_three_digits(size));
-		stpcpy(stpcpy(stpcpy(end, " "), scale->word), unit == UNIT_BYTES_PER_S ? "/s" : "");
+		*end++ = ' ';
+		end = span_put(end, span_of(scale->word));
+		memcpy(end, unit == UNIT_BYTES_PER_S ? "/s" : "\0\0", sizeof "/s");
 	}
 	return out;
 }

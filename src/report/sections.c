@@ -65,8 +65,9 @@ struct quantity_text section_heap_change(int64_t before, int64_t after)
 	struct quantity_text text = { "" };
 	if (known(before) && known(after)) {
 		/* No size is longer than "-8388608 TiB". */
-		stpcpy(stpcpy(stpcpy(text.text, format_size(before).text), " -> "),
-		       format_size(after).text);
+		text = format_size(before);
+		char *end = span_put(text.text + strlen(text.text), span_of(" -> "));
+		memcpy(end, format_size(after).text, sizeof "-8388608 TiB");
 	}
 	return text;
 }

@@ -96,7 +96,7 @@ void event_rows_write(struct event_rows *table, const struct run *run, int64_t n
 	memcpy(numbers, event->value, ROW_FIELD_COUNT * sizeof *numbers);
 	numbers[N_RUN] = number;
 	numbers[N_LINE] = event->line;
-	rows_set_zone(&table->rows, run_lacks_zone(run));
+	table->rows.lacks_zone = run_lacks_zone(run);
 	struct name *const texts[TEXT_COUNT] = {
 		table->types[event->type],
 		table->kinds[event->meaning.kind],
@@ -163,12 +163,15 @@ static struct span start_text(struct rows *rows, char *room, const int64_t *valu
 	return span_between(room, end);
 }
 
-static void add_between(struct buffer *text, const char *before, const char *words,
-                        const char *after)
+static inline void add_between(struct buffer *text, const char *before, const char *words,
+                               const char *after)
 {
 	if (words) {
-		char *out = buffer_reserve(text, strlen(before) + strlen(words) + strlen(after));
-		text->length = (size_t)(stpcpy(stpcpy(stpcpy(out, before), words), after) - text->text);
+		const struct span parts[] = { span_of(before), span_of(words), span_of(after) };
+		char *out = buffer_reserve(text, parts[0].length + parts[1].length + parts[2].length);
+		out = span_put(span_put(span_put(out, parts[0]), parts[1]), parts[2]);
+		*out = '\0';
+		text->length = (size_t)(out - text->text);
 	}
 }
 

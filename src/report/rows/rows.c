@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "report/escape.h"
 
-enum { FLUSH_BYTES = 1 << 16, USUAL_CELL_BYTES = 48 };
+enum { FLUSH_BYTES = 1 << 16, LONGEST_NUMBER = 32 };
 
 void rows_open(struct rows *rows, enum row_format format, FILE *out)
 {
@@ -22,18 +22,22 @@ static void add_column(struct rows *rows, const char *name, struct column column
 	char *lead = rows->format == ROWS_CSV
 	                 ? text_copy(span_of(comma))
 	                 : text_format("%s\"%s%s\":", *comma ? comma : "{", name, suffix);
-	assert(strlen(lead) < ROWS_KEY_BYTES);
-	memcpy(column.cell, lead, strlen(lead) + 1);
+	assert(strlen(lead) < sizeof column.lead);
+	memcpy(column.lead, lead, strlen(lead) + 1);
 	free(lead);
-	column.lead_length = (uint8_t)strlen(column.cell);
-	column.number = UNKNOWN;
-	column.length = rows->format == ROWS_CSV;
+	column.lead_length = (uint8_t)strlen(column.lead);
 	APPEND(rows->columns, rows->column_count, column);
 }
 
 void rows_add_number(struct rows *rows, const char *name, enum unit unit, size_t index)
 {
 	add_column(rows, name, (struct column){ .index = (uint16_t)index, .unit = unit });
+	struct column *column = rows->columns + rows->column_count;
+	for (size_t run = 1; run <= rows->column_count && !(column - run)->is_text &&
+	                     (column - run)->index + run == index + 1;
+	     run++) {
+		(column - run)->run = (uint8_t)run;
+	}
 }
 
 void rows_add_text(struct rows *rows, const char *name, size_t index)
@@ -91,14 +95,15 @@ struct name *rows_source(struct rows *rows, const char *text)
 }
 
 /* Always with a point, so that a column has one type. `fraction` has eight digits. */
-static char *put_decimal(char *out, uint64_t whole, uint64_t fraction)
+static inline char *put_decimal(char *out, uint64_t whole, uint64_t fraction)
 {
 	out = digits_put(out, whole);
 	*out++ = '.';
 	return digits_put_fraction(out, (uint32_t)fraction);
 }
 
-static char *put_number(struct rows *rows, char *out, enum unit unit, int64_t number)
+__attribute__((always_inline)) static inline char *put_number(struct rows *rows, char *out,
+                                                              enum unit unit, int64_t number)
 {
 	uint64_t value = (uint64_t)number;
 	if (number < 0 && unit != UNIT_DATE) {
@@ -124,21 +129,27 @@ static char *put_number(struct rows *rows, char *out, enum unit unit, int64_t nu
 	}
 }
 
-static void set_number(struct rows *rows, struct column *column, int64_t number)
+static char *put_lead(char *out, const struct column *column)
 {
-	char *end = known(number)
-	                ? put_number(rows, column->cell + column->lead_length, column->unit, number)
-	                : column->cell + (rows->format == ROWS_CSV);
-	column->number = number;
-	column->length = (uint8_t)(end - column->cell);
+	memcpy(out, column->lead, sizeof column->lead);
+	return out + column->lead_length;
 }
 
-void rows_set_zone(struct rows *rows, bool lacks_zone)
+/* Most of a row's numbers are unknown, so passing over one has to be quick. */
+static char *put_numbers(struct rows *rows, char *out, const struct column *columns,
+                         const int64_t *numbers)
 {
-	for (size_t i = 0; lacks_zone != rows->lacks_zone && i < rows->column_count; i++) {
-		set_number(rows, &rows->columns[i], UNKNOWN);
+	size_t count = columns->run;
+	size_t when_empty = rows->format == ROWS_CSV;
+	for (size_t i = 0; i < count; i++) {
+		if (known(numbers[i])) {
+			out = put_number(rows, put_lead(out, &columns[i]), columns[i].unit, numbers[i]);
+		} else {
+			*out = ',';
+			out += when_empty;
+		}
 	}
-	rows->lacks_zone = lacks_zone;
+	return out;
 }
 
 static void prepare_cell(struct rows *rows, struct name *name)
@@ -152,12 +163,6 @@ static void prepare_cell(struct rows *rows, struct name *name)
 	}
 }
 
-static char *put_text(char *out, const char *text, size_t length)
-{
-	return (char *)memcpy(out, text, length) + length;
-}
-#define PUT_LITERAL(out, text) put_text(out, text, sizeof(text) - 1)
-
 /* In CSV, one quoted cell: "Object Copy=1.5;Termination=0.2". */
 static char *put_phases(struct rows *rows, char *out)
 {
@@ -167,11 +172,12 @@ static char *put_phases(struct rows *rows, char *out)
 		const struct phase *phase = &rows->event->phases[i];
 		const char *cell = phase->name->row_cell;
 		size_t quoted = is_csv && *cell == '"';
-		out = is_csv ? out : PUT_LITERAL(out, "{\"name\":");
-		out = put_text(out, cell + quoted, phase->name->row_cell_length - 2 * quoted);
-		out = is_csv ? PUT_LITERAL(out, "=") : PUT_LITERAL(out, ",\"duration_ms\":");
+		out = is_csv ? out : span_put(out, span_of("{\"name\":"));
+		out = span_put(out,
+		               (struct span){ cell + quoted, phase->name->row_cell_length - 2 * quoted });
+		out = is_csv ? span_put(out, span_of("=")) : span_put(out, span_of(",\"duration_ms\":"));
 		out = put_number(rows, out, UNIT_MS, phase->duration_ns);
-		out = is_csv ? PUT_LITERAL(out, ";") : PUT_LITERAL(out, "},");
+		out = is_csv ? span_put(out, span_of(";")) : span_put(out, span_of("},"));
 	}
 	out[-1] = is_csv ? '"' : ']';
 	return out;
@@ -197,29 +203,26 @@ void rows_write(struct rows *rows, const int64_t *numbers, struct name *const *t
 	for (size_t i = 0; i < phase_count; i++) {
 		prepare_cell(rows, rows->event->phases[i].name);
 	}
-	size_t most = (rows->column_count + phase_count) * ROWS_CELL_BYTES +
+	size_t most = (rows->column_count + phase_count) * (ROWS_KEY_BYTES + LONGEST_NUMBER) +
 	              (rows->text_count + phase_count) * rows->longest_text + rows->labels.length;
 	char *out = buffer_reserve(&rows->pending, most);
-	size_t when_empty = rows->format == ROWS_CSV;
-	struct column *end = rows->columns + rows->column_count;
-	for (struct column *column = rows->columns; column < end; column++) {
-		memcpy(out, column->cell, USUAL_CELL_BYTES);
+	const struct column *end = rows->columns + rows->column_count;
+	for (const struct column *column = rows->columns; column < end;) {
 		if (!column->is_text) {
-			if (numbers[column->index] != column->number) {
-				set_number(rows, column, numbers[column->index]);
-				memcpy(out, column->cell, ROWS_CELL_BYTES);
-			} else if (column->length > USUAL_CELL_BYTES) {
-				memcpy(out, column->cell, ROWS_CELL_BYTES);
-			}
-			out += column->length;
-		} else if (column->is_phases) {
-			out = phase_count ? put_phases(rows, out + column->lead_length) : out + when_empty;
-		} else if (texts[column->index]) {
-			const struct name *name = texts[column->index];
-			out = put_text(out + column->lead_length, name->row_cell, name->row_cell_length);
-		} else {
-			out += when_empty;
+			out = put_numbers(rows, out, column, numbers + column->index);
+			column += column->run;
+			continue;
 		}
+		if (column->is_phases && phase_count) {
+			out = put_phases(rows, put_lead(out, column));
+		} else if (!column->is_phases && texts[column->index]) {
+			const struct name *name = texts[column->index];
+			out = span_put(put_lead(out, column),
+			               (struct span){ name->row_cell, name->row_cell_length });
+		} else if (rows->format == ROWS_CSV) {
+			*out++ = ',';
+		}
+		column++;
 	}
 	memcpy(out, rows->labels.text, rows->labels.length);
 	rows->pending.length = (size_t)(out - rows->pending.text) + rows->labels.length;

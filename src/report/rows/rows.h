@@ -9,15 +9,14 @@
 #include "model/event.h"
 
 enum row_format { ROWS_NDJSON, ROWS_JSON, ROWS_CSV };
-enum { ROWS_KEY_BYTES = 40, ROWS_CELL_BYTES = 80 };
+enum { ROWS_KEY_BYTES = 40 };
 
-/* A column's value is at `index` in the row's numbers, or in its texts. Most numbers are the same
- * as in the row before, so the last one is kept as it was written. */
+/* A column's value is at `index` in the row's numbers, or in its texts. */
 struct column {
-	char cell[ROWS_CELL_BYTES]; /* its key, or just a comma; and then the last number */
-	int64_t number;
-	uint8_t lead_length, length;
+	char lead[ROWS_KEY_BYTES]; /* what precedes a value: its key, or just a comma */
+	uint8_t lead_length;
 	bool is_text, is_phases;
+	uint8_t run; /* of a number: how many in a row, from it on, have consecutive indexes */
 	uint16_t index;
 	enum unit unit;
 };
@@ -32,7 +31,7 @@ struct rows {
 	size_t longest_text;
 	int64_t written;
 	struct date_memo dates;
-	bool lacks_zone; /* so its dates have no Z */
+	bool lacks_zone; /* so the dates of the coming rows have no Z */
 	struct names own_names;
 	struct name *source;
 	const char *source_text;
@@ -51,8 +50,6 @@ struct name *rows_name(struct rows *rows, const char *text);
 /* The same, for a run's source, which seldom changes. */
 struct name *rows_source(struct rows *rows, const char *text);
 
-/* Says whether the dates of the coming rows are in a zone that is not known. */
-void rows_set_zone(struct rows *rows, bool lacks_zone);
 /* The first column must have a value. A percentage is in millionths. */
 void rows_write(struct rows *rows, const int64_t *numbers, struct name *const *texts);
 /* Hands what has been written to the stream. */

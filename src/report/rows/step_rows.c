@@ -27,7 +27,7 @@ void step_rows_write(struct rows *rows, const struct run *run, const struct step
 	int64_t numbers[NUMBER_COUNT];
 	memcpy(numbers, step->value, STEP_VALUE_COUNT * sizeof *numbers);
 	numbers[N_RUN] = run->number;
-	rows_set_zone(rows, run_lacks_zone(run));
+	rows->lacks_zone = run_lacks_zone(run);
 	struct name *source = rows_source(rows, run->source);
 	rows_write(rows, numbers, &source);
 }
