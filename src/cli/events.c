@@ -61,9 +61,11 @@ enum status command_events(const struct invocation *invocation)
 	if (input_set_open(&set, invocation, options->inputs) &&
 	    output_open(&listing.output, options->output, options->follow, failure)) {
 		event_rows_open(&listing.table, options->format->rows, listing.output.stream);
-		set.reading.recording.sink = (struct sink){
-			.context = &listing, .event = write_event, .tick = flush, .failure = failure
-		};
+		set.reading.recording.sink = (struct sink){ .context = &listing,
+			                                        .event = write_event,
+			                                        .tick = flush,
+			                                        .failure = failure,
+			                                        .takes_only_rows = !options->follow };
 		set.reading.progress = isatty(fileno(listing.output.stream)) ? NULL : set.reading.progress;
 		bool finished = rows_add_labels(&listing.table.rows, options->labels, failure) &&
 		                resume(&listing, &set) && input_set_read(&set);

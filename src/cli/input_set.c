@@ -153,6 +153,9 @@ bool input_set_open(struct input_set *set, const struct invocation *invocation, 
 	                     paths.count ? paths : (struct words){ standard_input, 1 })) {
 		return false;
 	}
+	if (!options->follow) {
+		memory_expect_churn(); /* each chunk has totals of its own */
+	}
 	if (is_live(set) && options->command->finishes_on_interrupt) {
 		set->waiting.stop = terminal_catch_interrupt();
 	}

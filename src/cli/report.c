@@ -71,7 +71,6 @@ enum status command_report(const struct invocation *invocation)
 		if (options->format->has_charts) {
 			recording->series_points = CHART_POINTS;
 			recording->stop_slices = CHART_SLICES;
-			memory_expect_churn(); /* each chunk has slices of its own */
 		}
 		if (redraws_screen(options) || (options->follow && options->output)) {
 			recording->sink =

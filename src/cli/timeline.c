@@ -94,6 +94,7 @@ static void list_steps(struct listing *listing, struct input_set *set)
 	sink->context = listing;
 	sink->step = write_step;
 	sink->tick = flush;
+	sink->takes_only_rows = !options->follow;
 	terminal_end_progress();
 	step_rows_open(&listing->rows, options->format->rows, out);
 	rows_close(&listing->rows,

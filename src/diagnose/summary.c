@@ -53,6 +53,7 @@ void summary_build(struct summary *summary, const struct run_list *runs,
 	for (size_t i = 0; i < runs->count; i++) {
 		struct analysed_run *analysed = &summary->runs[i];
 		totals_sort_tables(&runs->runs[i]->totals);
+		totals_compact(&runs->runs[i]->totals);
 		analysed->fine_series = totals_take_fine_series(&runs->runs[i]->totals);
 		series_unpack(&runs->runs[i]->totals.series);
 		analysed->run = runs->runs[i];

@@ -8,8 +8,9 @@
 #include "pipeline/seam.h"
 #include "track/identity/overlaps.h"
 
-/* The other chunks wait for the first, whose header they inherit; so it is kept short. */
-enum { FIRST_CHUNK_SHARE = 16 };
+/* The other chunks wait for the first, whose header they inherit; so it is kept short. So are
+ * the last few, while which other threads fall idle. */
+enum { FIRST_CHUNK_SHARE = 32, LAST_CHUNK_SHARE = 4, SHORTEST_LAST_CHUNK = 1 << 18 };
 
 static bool is_plain(const struct input_files *inputs, struct input_file *input)
 {
@@ -30,14 +31,17 @@ size_t chunks_cut(struct ordered_file *files, size_t count, const struct input_f
 		                                                 : value_plus(total, files[i].input->size);
 	}
 	*chunks = NULL;
+	int64_t left = total;
 	for (struct ordered_file *file = files; total >= chunk_bytes && file < files + count; file++) {
 		struct chunk chunk = { file, 0, 0, is_plain(inputs, file->input) };
 		while (known(chunk.to)) {
-			int64_t length =
-			    cut ? chunk_bytes : value_max(chunk_bytes / FIRST_CHUNK_SHARE, 2 * KIB);
+			int64_t length = cut ? value_min(chunk_bytes, value_max(left / LAST_CHUNK_SHARE,
+			                                                        SHORTEST_LAST_CHUNK))
+			                     : value_max(chunk_bytes / FIRST_CHUNK_SHARE, 2 * KIB);
 			bool is_rest = !chunk.is_plain || chunk.to + length + length / 4 >= file->input->size;
 			chunk.from = chunk.to;
 			chunk.to = is_rest ? UNKNOWN : chunk.from + length;
+			left -= value_or(chunk.to, file->input->size) - chunk.from;
 			chunk.is_last = is_rest && file + 1 == files + count;
 			APPEND(*chunks, cut, chunk);
 		}
@@ -150,13 +154,20 @@ void chunk_read(struct chunk *chunk, const struct chunk_reading *reading)
 	reader_hand_over(reader, &chunk->stretches, &chunk->counts);
 }
 
+void chunk_rehearse(struct chunk chunk, const struct chunk_reading *reading)
+{
+	chunk_read(&chunk, reading);
+	run_list_free(&chunk.stretches);
+}
+
 struct bequests chunks_bequeath(const struct joined_chunks *joined)
 {
 	struct bequests bequests = { memory_zeroed(joined->opened.count, sizeof(struct bequest)),
 		                         joined->opened.count };
 	for (size_t i = 0; i < bequests.count; i++) {
 		const struct run *run = joined->opened.runs[i];
-		bequests.items[i] = (struct bequest){ run->source, heritage_of(run), NULL };
+		bequests.items[i] =
+		    (struct bequest){ run->source, heritage_of(run), totals_grain(&run->totals), NULL };
 	}
 	return bequests;
 }
@@ -188,7 +199,8 @@ static bool guessed_right(const struct joined_chunks *joined, const struct chunk
 		const struct bequest *bequest = &chunk->bequests.items[i];
 		const struct run *earlier = open_stretch(joined, bequest->source);
 		struct heritage heritage = earlier ? heritage_of(earlier) : (struct heritage){ 0 };
-		if (bequest->heir && !(earlier && heritage_equal(&heritage, &bequest->heritage))) {
+		if (bequest->heir && !(earlier && heritage_equal(&heritage, &bequest->heritage) &&
+		                       grain_is_within(bequest->grain, totals_grain(&earlier->totals)))) {
 			return false;
 		}
 	}

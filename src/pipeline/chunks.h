@@ -44,6 +44,8 @@ size_t chunks_cut(struct ordered_file *files, size_t count, const struct input_f
                   int64_t chunk_bytes, struct chunk **chunks);
 /* The caller sets the chunk's bequests first. */
 void chunk_read(struct chunk *chunk, const struct chunk_reading *reading);
+/* Reads a plain chunk only so that the reader's lexer learns its shapes. */
+void chunk_rehearse(struct chunk chunk, const struct chunk_reading *reading);
 /* Consumes what the chunk holds. */
 void chunk_join(struct joined_chunks *joined, struct chunk *chunk,
                 const struct chunk_reading *reading);

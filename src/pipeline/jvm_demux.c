@@ -19,6 +19,7 @@ static struct jvm_stream *add_stream(struct jvm_demux *demux, struct span source
 	struct bequest *bequest = map_get(&demux->bequests, source);
 	if (bequest && !bequest->heir) {
 		tracker_inherit(tracker, &bequest->heritage);
+		totals_take_grain(&tracker->run->totals, bequest->grain);
 		bequest->heir = tracker->run;
 	}
 	APPEND(demux->all, demux->count, stream);

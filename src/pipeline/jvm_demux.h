@@ -19,6 +19,7 @@ struct jvm_stream {
 struct bequest {
 	const char *source;
 	struct heritage heritage;
+	struct grain grain;
 	struct run *heir; /* set once it has been taken */
 };
 

@@ -47,7 +47,7 @@ struct worker {
 	struct reader *reader;
 	struct failure failure;
 	struct batch *last_batch;
-	bool is_main, has_thread;
+	bool is_main, has_thread, is_warm;
 	pthread_t thread;
 };
 
@@ -177,6 +177,21 @@ static bool must_wait(const struct job *job, const struct batch *batch)
 	       (ahead >= 2 * job->thread_count || (!batch->joined_count && batch->chunks->is_plain));
 }
 
+/* Call it with the lock held. A thread that has read nothing yet has a lexer to warm meanwhile. */
+static void wait_for_join(struct worker *worker, const struct batch *batch)
+{
+	struct job *job = worker->job;
+	if (worker->is_warm || batch->joined_count || !batch->chunks->is_plain) {
+		pthread_cond_wait(&job->chunk_joined, &job->lock);
+		return;
+	}
+	struct chunk first = { batch->files, 0, batch->chunks->to, true };
+	worker->is_warm = true;
+	pthread_mutex_unlock(&job->lock);
+	chunk_rehearse(first, &(struct chunk_reading){ worker->reader, job->inputs });
+	pthread_mutex_lock(&job->lock);
+}
+
 static void *work(void *context)
 {
 	struct worker *worker = context;
@@ -185,9 +200,10 @@ static void *work(void *context)
 	while (job->next < job->count && !(job->failed && !job->batches[job->next].taken)) {
 		struct batch *batch = &job->batches[job->next];
 		if (must_wait(job, batch)) {
-			pthread_cond_wait(&job->chunk_joined, &job->lock);
+			wait_for_join(worker, batch);
 			continue;
 		}
+		worker->is_warm = true;
 		job->next += !batch->chunks;
 		if (batch->chunks && !(take_chunk(worker, batch) && batch->is_given_up)) {
 			continue;

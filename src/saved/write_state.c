@@ -148,19 +148,14 @@ static json_t *chain_to_json(struct stop_chain chain)
 	return json_pack("[o o o]", exact(chain.start), exact(chain.end), exact(chain.length));
 }
 
-static json_t *windows_to_json(struct bulk *bulk, const struct stop_windows *original)
+static json_t *windows_to_json(struct bulk *bulk, const struct stop_windows *windows)
 {
-	struct stop_windows windows;
-	stop_windows_copy(&windows, original);
-	stop_windows_compact(&windows);
-	json_t *object = json_pack(
-	    "{s:[o o o] s:o s:o s:b s:I s:o s:o}", "most", exact(windows.most[0]),
-	    exact(windows.most[1]), exact(windows.most[2]), "first_chain",
-	    chain_to_json(windows.first_chain), "last_chain", chain_to_json(windows.last_chain),
-	    "is_split", windows.is_split, "measured", (json_int_t)windows.measured, "first",
-	    stops_to_json(bulk, &windows.first), "recent", stops_to_json(bulk, &windows.recent));
-	stop_windows_free(&windows);
-	return object;
+	return json_pack("{s:[o o o] s:o s:o s:b s:I s:o s:o}", "most", exact(windows->most[0]),
+	                 exact(windows->most[1]), exact(windows->most[2]), "first_chain",
+	                 chain_to_json(windows->first_chain), "last_chain",
+	                 chain_to_json(windows->last_chain), "is_split", windows->is_split, "measured",
+	                 (json_int_t)windows->measured, "first", stops_to_json(bulk, &windows->first),
+	                 "recent", stops_to_json(bulk, &windows->recent));
 }
 
 static json_t *event_to_json(const struct event *event)
@@ -269,6 +264,7 @@ static json_t *part_to_json(struct bulk *bulk, struct totals *part)
 	}
 	json_t *object = json_object();
 	totals_sort_tables(part);
+	totals_compact(part);
 	saved_add_tables(object, part);
 	add_open_ends(bulk, add_totals(bulk, object, part), part);
 	return object;

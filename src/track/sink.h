@@ -18,6 +18,7 @@ struct sink {
 	void (*tick)(void *context, const struct run_list *stretches,
 	             const struct input_counts *counts);
 	bool takes_every_event; /* `event` gets samples and notices too, which are not rows */
+	bool takes_only_rows;   /* it does not read the runs' totals, so those can be bare */
 };
 
 static inline bool sink_has_failed(const struct sink *sink)

@@ -66,6 +66,9 @@ static void begin_stretch(struct tracker *tracker, enum beginning beginning)
 	} else {
 		totals_fold_at_once(&run->totals);
 	}
+	if (recording->sink.takes_only_rows) {
+		totals_keep_bare(&run->totals);
+	}
 }
 
 void tracker_open(struct tracker *tracker, struct ledger *ledger, const char *source)
@@ -367,7 +370,7 @@ static void keep(struct tracker *tracker, struct event *event)
 		runs_are_within_limit(ledger->collecting_count, ledger->recording, ledger->failure);
 	}
 	bool has_place = step_takes(event);
-	if (has_place) {
+	if (has_place && !run->totals.is_bare) {
 		/* A cycle's sizes are those at its end. */
 		int64_t at = event->type == EVENT_CONCURRENT ? event_end(event) : event->value[F_AT];
 		event->value[F_PLACE] = tracker->place = value_max(tracker->place, at);

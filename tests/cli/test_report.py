@@ -74,7 +74,7 @@ class Page(Case):
         self.assertFalse(re.search(r'\bsrc=|href="[^#]|url\(|@import', page))
 
     def test_pauses_stand_singly_up_to_the_limit(self):
-        for count, rows in ((8192, 8192), (8193, 8001)):
+        for count, rows in ((4096, 4096), (4097, 4001)):
             self.assertEqual(len(stops_of(self.page(stdin=g1_log([2] * count)))[0]), rows)
 
     def test_each_slice_has_its_longest_pause_however_the_log_is_read(self):
@@ -84,7 +84,7 @@ class Page(Case):
         self.assertEqual(page, self.page("--threads", 1, log))
         slices = {}
         for event in self.rows("events", log):
-            slices.setdefault(round(event["uptime_s"] * 1e6) // 256_000, []).append(
+            slices.setdefault(round(event["uptime_s"] * 1e6) // 512_000, []).append(
                 round(event["duration_ms"] * 1e6))
         self.assertEqual([(row[1], row[12]) for row in stops_of(page)[0]],
                          [(max(lengths), len(lengths)) for lengths in slices.values()])

@@ -141,7 +141,9 @@ static void add_charges(struct totals *totals, const struct event *event, struct
 	const struct charges *charges = &event->charges;
 	int largest = charges_largest(charges);
 	account_add(&totals->account, charges);
-	add_occurrence(totals, topic_of(charges->reasons[largest]), event, charges->ns[largest]);
+	if (!totals->is_bare) {
+		add_occurrence(totals, topic_of(charges->reasons[largest]), event, charges->ns[largest]);
+	}
 	if (point) {
 		step_add_charges(point, charges);
 	}
@@ -250,20 +252,37 @@ static void add_workings(struct totals *totals, const struct event *event)
 	}
 }
 
-static void add_pause(struct totals *totals, const struct event *event)
+static void add_duration(struct totals *totals, enum distribution distribution, int64_t ns)
 {
-	int64_t duration = event->value[F_DURATION];
-	histogram_add(&totals->histograms[distribution_of(event->meaning.kind)], duration);
-	rank(totals, W_PAUSES, event, duration);
-	if (known(event->value[F_AT])) {
-		stop_windows_add(&totals->pause_windows, event->value[F_AT], duration);
+	if (totals->is_bare) {
+		histogram_count(&totals->histograms[distribution], ns);
+	} else {
+		histogram_add(&totals->histograms[distribution], ns);
 	}
+}
+
+static void tally_pause(struct totals *totals, const struct event *event)
+{
 	if (event->cause || event->name) {
-		tally_add(&totals->tables[T_CAUSES], event->cause ? event->cause : event->name, duration);
+		tally_add(&totals->tables[T_CAUSES], event->cause ? event->cause : event->name,
+		          event->value[F_DURATION]);
 	}
 	for (size_t i = 0; i < event->phase_count; i++) {
 		tally_add(&totals->tables[T_PAUSE_PHASES], event->phases[i].name,
 		          event->phases[i].duration_ns);
+	}
+}
+
+static void add_pause(struct totals *totals, const struct event *event)
+{
+	int64_t duration = event->value[F_DURATION];
+	add_duration(totals, distribution_of(event->meaning.kind), duration);
+	rank(totals, W_PAUSES, event, duration);
+	if (known(event->value[F_AT])) {
+		stop_windows_add(&totals->pause_windows, event->value[F_AT], duration);
+	}
+	if (!totals->is_bare) {
+		tally_pause(totals, event);
 	}
 	if (known(event->value[F_USER])) {
 		TAKE(user, event->value[F_USER]);
@@ -289,7 +308,7 @@ static void add_pause(struct totals *totals, const struct event *event)
 static void add_safepoint(struct totals *totals, const struct event *event)
 {
 	const int64_t *value = event->value;
-	histogram_add(&totals->histograms[D_SAFEPOINTS], value[F_DURATION]);
+	add_duration(totals, D_SAFEPOINTS, value[F_DURATION]);
 	if (known(value[F_AT]) && !event->is_unstamped) {
 		stop_windows_add(&totals->safepoint_windows, value[F_AT], value[F_DURATION]);
 		TAKE(timed_safepoints, value[F_DURATION]);
@@ -341,7 +360,7 @@ void totals_add_event(struct totals *totals, struct event *event,
 	}
 	if (event->type == EVENT_PAUSE) {
 		add_pause(totals, event);
-	} else if (event_is_row(event) && event->name) {
+	} else if (event_is_row(event) && event->name && !totals->is_bare) {
 		tally_add(&totals->tables[tables[event->type]], event->name, duration);
 	}
 	if (has_sizes) {
@@ -352,7 +371,7 @@ void totals_add_event(struct totals *totals, struct event *event,
 	} else if (event->type == EVENT_STALL) {
 		rank(totals, W_STALLS, event, duration);
 		if (event_has(event, MARK(ALLOCATION_STALL))) {
-			histogram_add(&totals->histograms[D_STALLS], duration);
+			add_duration(totals, D_STALLS, duration);
 		}
 	}
 	if (event_hints(event, HINT(CYCLE))) {

@@ -93,10 +93,15 @@ static void count_exactly(struct histogram *into, const struct histogram *from)
 	into->total_ns = value_sum(into->total_ns, from->total_ns);
 }
 
-void histogram_add(struct histogram *histogram, int64_t ns)
+void histogram_count(struct histogram *histogram, int64_t ns)
 {
 	count_exactly(histogram,
 	              &(struct histogram){ .count = 1, .total_ns = ns, .min_ns = ns, .max_ns = ns });
+}
+
+void histogram_add(struct histogram *histogram, int64_t ns)
+{
+	histogram_count(histogram, ns);
 	count_key(histogram, key_of(ns), 1);
 }
 

@@ -23,6 +23,8 @@ struct ranking {
 };
 
 void histogram_add(struct histogram *histogram, int64_t ns);
+/* Adds to the exact figures alone. */
+void histogram_count(struct histogram *histogram, int64_t ns);
 /* Adds to a bucket alone, for restoring a saved histogram. */
 void histogram_add_bucket(struct histogram *histogram, struct bucket bucket);
 void histogram_merge(struct histogram *into, const struct histogram *from);

@@ -24,6 +24,37 @@ void totals_keep_stops(struct totals *totals, size_t slices)
 	}
 }
 
+struct grain totals_grain(const struct totals *totals)
+{
+	struct grain grain = { totals->series.width_ns };
+	for (enum stop_type type = 0; type < STOP_TYPE_COUNT; type++) {
+		grain.stops_ns[type] = totals->stops[type].width_ns;
+	}
+	return grain;
+}
+
+void totals_take_grain(struct totals *totals, struct grain grain)
+{
+	totals->series.width_ns = value_max(totals->series.width_ns, grain.series_ns);
+	for (enum stop_type type = 0; type < STOP_TYPE_COUNT; type++) {
+		stop_slices_widen(&totals->stops[type], grain.stops_ns[type]);
+	}
+}
+
+bool grain_is_within(struct grain grain, struct grain widest)
+{
+	bool is_within = grain.series_ns <= widest.series_ns;
+	for (enum stop_type type = 0; type < STOP_TYPE_COUNT; type++) {
+		is_within &= grain.stops_ns[type] <= widest.stops_ns[type];
+	}
+	return is_within;
+}
+
+void totals_keep_bare(struct totals *totals)
+{
+	totals->is_bare = true;
+}
+
 void totals_fold_at_once(struct totals *totals)
 {
 	totals->defers = false;
@@ -225,6 +256,12 @@ void totals_shift(struct totals *totals, struct shift_by by)
 		event->line += by.lines;
 		event->value[F_TIME] = value_plus(event->value[F_TIME], by.date_ns);
 	}
+}
+
+void totals_compact(struct totals *totals)
+{
+	stop_windows_compact(&totals->pause_windows);
+	stop_windows_compact(&totals->safepoint_windows);
 }
 
 void totals_sort_tables(struct totals *totals)

@@ -132,13 +132,27 @@ struct totals {
 	struct event *deferred;
 	size_t deferred_count;
 	bool defers;
+	bool is_bare;                      /* see totals_keep_bare */
 	struct event_snapshot *first_full; /* if the first full collection was futile; else NULL */
 	struct names threads;
 };
 
+/* How wide the slices of time have grown. They only widen, so totals that will be appended to
+ * others may begin as wide as those are, and spare themselves the detail that a merge would lose.
+ */
+struct grain {
+	int64_t series_ns, stops_ns[STOP_TYPE_COUNT];
+};
+struct grain totals_grain(const struct totals *totals);
+/* Call it before any event is added. */
+void totals_take_grain(struct totals *totals, struct grain grain);
+bool grain_is_within(struct grain grain, struct grain widest);
+
 void totals_start(struct totals *totals, size_t series_points);
 /* Has the pauses kept in this many slices, and the other stops in their share. */
 void totals_keep_stops(struct totals *totals, size_t slices);
+/* For a reader whose events go out as rows: leaves out the percentiles, tables and series. */
+void totals_keep_bare(struct totals *totals);
 /* Says, before any event is added, that nothing earlier will be joined: nothing is deferred. */
 void totals_fold_at_once(struct totals *totals);
 /* The same, for a log that begins with its JVM and so with an empty heap. */
@@ -177,6 +191,8 @@ struct shift_by {
 	int64_t lines, date_ns;
 };
 void totals_shift(struct totals *totals, struct shift_by by);
+/* Changes no figure, but makes them quicker to work out, and the totals smaller to save. */
+void totals_compact(struct totals *totals);
 void totals_sort_tables(struct totals *totals);
 /* Leaves the series that every format records, so that a chart changes no finding. Returns the
  * finer one, whose points the caller frees; it is empty if there was none. */

@@ -331,7 +331,9 @@ void outputs_gather(struct file_order *order, const struct input_files *inputs,
 	size_t count = list_outputs(order, &outputs);
 	struct failure failure = { 0 };
 	struct search search = { inputs };
-	struct recording recording = { .sink = { .context = &search, .event = note_event } };
+	struct recording recording = {
+		.sink = { .context = &search, .event = note_event, .takes_only_rows = true }
+	};
 	search.reader = reader_new(grammar, &recording, &order->vocabulary, &failure);
 	relate(outputs, count, &search);
 	reader_free(search.reader);

@@ -229,7 +229,9 @@ static void probe_all(struct file_order *order, const struct input_files *inputs
 {
 	struct failure failure = { 0 };
 	struct candidate *current = NULL;
-	struct recording recording = { .sink = { .context = &current, .event = note_event } };
+	struct recording recording = {
+		.sink = { .context = &current, .event = note_event, .takes_only_rows = true }
+	};
 	struct reader *reader = reader_new(grammar, &recording, &order->vocabulary, &failure);
 	for (current = candidates; current < candidates + count; current++) {
 		if (!current->file.input->piped) {

@@ -28,6 +28,7 @@ void edges_end_head(struct run *run)
 		edges->head_weight = 0;
 		edges->opening = totals_split(&run->totals);
 		totals_take_span(&run->totals, edges->opening);
+		totals_take_grain(&run->totals, totals_grain(edges->opening));
 	}
 }
 

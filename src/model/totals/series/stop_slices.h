@@ -23,7 +23,7 @@ struct stop_slices {
 };
 
 /* What a chart asks for. In a crowd of more than FEW_JVMS, no page shows more than CROWD_SLICES. */
-enum { CHART_SLICES = 8192, CROWD_SLICES = 1024, FEW_JVMS = 8 };
+enum { CHART_SLICES = 4096, CROWD_SLICES = 1024, FEW_JVMS = 8 };
 
 /* The limit for a type, given that for pauses. */
 static inline size_t stop_slices_share(enum stop_type type, size_t limit)
