@@ -48,6 +48,15 @@ void *memory_extend(void *items, size_t count, size_t size)
 	return count & (count - 1) ? items : memory_resize(items, count * 2, size);
 }
 
+void *memory_extendable(size_t count, size_t size)
+{
+	size_t capacity = 1;
+	while (capacity < count) {
+		capacity *= 2;
+	}
+	return memory_resize(NULL, capacity, size);
+}
+
 void memory_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
 {
 	if (count > 1) {

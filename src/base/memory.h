@@ -20,6 +20,9 @@ void *memory_resize(void *pointer, size_t count, size_t size) __attribute__((ret
 /* Makes room for one more item in an array that has only ever grown through this function. */
 void *memory_extend(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Room for `count` items, which memory_extend may then add to. */
+void *memory_extendable(size_t count, size_t size) __attribute__((returns_nonnull));
+
 /* Appends to such an array; `count` is an lvalue. */
 #define APPEND(items, count, ...) \
 	do { \

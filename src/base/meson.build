@@ -5,6 +5,7 @@ library_sources += files(
   'map.c',
   'memory.c',
   'text.c',
+  'threads.c',
   'units.c',
   'zone.c',
 )

@@ -32,7 +32,8 @@ struct roles roles_of(const struct summary *summary, const struct run_list *runs
 	}
 	for (size_t i = 0; roles.count > 1 && i < roles.count; i++) {
 		struct jvm_role *role = &roles.items[i];
-		summary_build(&role->own, &role->runs, summary->counts, summary->window, summary->labels);
+		summary_build(&role->own, &role->runs, summary->counts, summary->window, summary->labels,
+		              1);
 		role->summary = &role->own;
 	}
 	return roles;

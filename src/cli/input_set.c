@@ -192,7 +192,7 @@ bool input_set_summarise(struct input_set *set)
 		return false;
 	}
 	summary_build(&set->summary, &set->loaded.runs, &set->loaded.counts, set->loaded.window,
-	              set->labels);
+	              set->labels, set->reading.threads);
 	set->summary.skipped_whole = set->loaded.skipped_whole;
 	return true;
 }
@@ -209,7 +209,7 @@ bool input_set_split(struct input_set *before, struct input_set *after)
 	}
 	terminal_end_progress();
 	summary_build(&after->summary, &after->loaded.runs, &after->loaded.counts, after->loaded.window,
-	              before->labels);
+	              before->labels, after->reading.threads);
 	return true;
 }
 

@@ -52,7 +52,7 @@ static void refresh(void *context, const struct run_list *stretches,
 	struct loaded so_far = { 0 };
 	if (load_so_far(&so_far, stretches, counts, live->reading)) {
 		struct summary summary;
-		summary_build(&summary, &so_far.runs, &so_far.counts, so_far.window, options->labels);
+		summary_build(&summary, &so_far.runs, &so_far.counts, so_far.window, options->labels, 1);
 		write_report(live->invocation, &summary, redraws_screen(options));
 		summary_free(&summary);
 	}

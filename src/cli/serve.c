@@ -33,7 +33,7 @@ static bool write_report(const struct service *service,
 	if (has_runs) {
 		struct summary summary;
 		summary_build(&summary, &so_far.runs, &so_far.counts, so_far.window,
-		              service->options->labels);
+		              service->options->labels, 1);
 		write(&summary, (struct style){ 0 }, out);
 		summary_free(&summary);
 	} else {

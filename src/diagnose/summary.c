@@ -1,6 +1,7 @@
 #include "diagnose/summary.h"
 
 #include "base/memory.h"
+#include "base/threads.h"
 #include "diagnose/cadence.h"
 
 static int64_t longest(const struct run *run)
@@ -24,24 +25,72 @@ static int by_trouble(const void *left, const void *right)
 	return order ? order : value_compare(a - b, 0);
 }
 
+/* Lends the run its points, if they are packed, until `close_series`. */
+static struct series open_series(struct run *run)
+{
+	struct series kept = run->totals.series;
+	if (kept.packed) {
+		run->totals.series = series_unpacked(&kept);
+	}
+	return kept;
+}
+
+static void close_series(struct run *run, struct series kept)
+{
+	if (kept.packed) {
+		free(run->totals.series.points);
+		run->totals.series = kept;
+	}
+}
+
 void summary_size_heaps(struct summary *summary, const struct run_list *runs)
 {
 	for (size_t i = 0; i < summary->count; i++) {
 		struct analysed_run *analysed = &summary->runs[i];
-		struct series *series = &runs->runs[i]->totals.series;
 		if (analysed->sizing.obstacle == OBSTACLE_NOT_ASKED) {
-			bool was_packed = series_unpack(series);
+			struct series kept = open_series(runs->runs[i]);
 			analysed->sizing =
 			    findings_size_heap(&analysed->findings, analysed->run, &analysed->figures);
-			if (was_packed) {
-				series_pack(series);
-			}
+			close_series(runs->runs[i], kept);
 		}
 	}
 }
 
+struct analysis {
+	const struct run_list *runs;
+	struct analysed_run *results;
+	_Atomic size_t next;
+};
+
+static void *analyse_some(void *context)
+{
+	struct analysis *analysis = context;
+	for (size_t i = 0; (i = analysis->next++) < analysis->runs->count;) {
+		struct run *run = analysis->runs->runs[i];
+		struct analysed_run *analysed = &analysis->results[i];
+		totals_sort_tables(&run->totals);
+		totals_compact(&run->totals);
+		analysed->fine_series = totals_take_fine_series(&run->totals);
+		struct series kept = open_series(run);
+		analysed->run = run;
+		figures_compute(run, &analysed->figures);
+		analysed->findings = findings_of_run(run, &analysed->figures);
+		analysed->longest_stop_ns = longest(run);
+		analysed->sizing.obstacle = OBSTACLE_NOT_ASKED;
+		analysed->cadence = cadence_of(run, &analysed->figures);
+		close_series(run, kept);
+		if (analysis->runs->count > LARGEST_SMALL_FLEET) {
+			series_pack(&run->totals.series);
+		} else {
+			series_unpack(&run->totals.series);
+		}
+	}
+	return NULL;
+}
+
 void summary_build(struct summary *summary, const struct run_list *runs,
-                   const struct input_counts *counts, json_t *window, json_t *labels)
+                   const struct input_counts *counts, json_t *window, json_t *labels,
+                   size_t threads)
 {
 	*summary =
 	    (struct summary){ .runs = memory_zeroed(runs->count, sizeof *summary->runs),
@@ -50,23 +99,11 @@ void summary_build(struct summary *summary, const struct run_list *runs,
 		                  .counts = counts,
 		                  .window = window,
 		                  .labels = labels };
+	threads_run(analyse_some, &(struct analysis){ runs, summary->runs },
+	            threads_worth(threads, runs->count), 0);
 	for (size_t i = 0; i < runs->count; i++) {
-		struct analysed_run *analysed = &summary->runs[i];
-		totals_sort_tables(&runs->runs[i]->totals);
-		totals_compact(&runs->runs[i]->totals);
-		analysed->fine_series = totals_take_fine_series(&runs->runs[i]->totals);
-		series_unpack(&runs->runs[i]->totals.series);
-		analysed->run = runs->runs[i];
-		figures_compute(analysed->run, &analysed->figures);
-		analysed->findings = findings_of_run(analysed->run, &analysed->figures);
-		analysed->longest_stop_ns = longest(analysed->run);
-		analysed->sizing.obstacle = OBSTACLE_NOT_ASKED;
-		analysed->cadence = cadence_of(analysed->run, &analysed->figures);
-		if (runs->count > LARGEST_SMALL_FLEET) {
-			series_pack(&runs->runs[i]->totals.series);
-		}
-		findings_merge(&summary->total.findings, &analysed->findings);
-		summary->worst_first[i] = analysed;
+		findings_merge(&summary->total.findings, &summary->runs[i].findings);
+		summary->worst_first[i] = &summary->runs[i];
 	}
 	if (runs->count <= LARGEST_SMALL_FLEET) {
 		summary_size_heaps(summary, runs);

@@ -43,7 +43,8 @@ struct summary {
 
 /* Sorts the runs' tables. There must be a run. */
 void summary_build(struct summary *summary, const struct run_list *runs,
-                   const struct input_counts *counts, json_t *window, json_t *labels);
+                   const struct input_counts *counts, json_t *window, json_t *labels,
+                   size_t threads);
 /* The heaps of a large fleet are sized only by this call. */
 void summary_size_heaps(struct summary *summary, const struct run_list *runs);
 void summary_free(struct summary *summary);

@@ -147,7 +147,7 @@ struct followed_log *followed_log_open(struct log_set *set, const struct log_fin
 		return NULL;
 	}
 	backlog->failure = listing.first_failure;
-	file_order_make(&backlog->order, &backlog->inputs, grammar);
+	file_order_make(&backlog->order, &backlog->inputs, grammar, 1);
 	return log;
 }
 

@@ -50,6 +50,8 @@ struct bytes *bytes_from_descriptor(int descriptor, int64_t offset, int64_t leng
 struct bytes *bytes_decode(struct bytes *bytes, enum payload *payload);
 /* True if the stream yields its stored bytes, unless a compressed member lies among them. */
 bool bytes_are_plain(const struct bytes *bytes);
+/* A quicker bytes_decode, for text that has been found to be plain. */
+struct bytes *bytes_decode_plain(struct bytes *bytes);
 /* True if a compressed member begins in the block, or may begin at its very end. */
 bool bytes_hold_member(struct span block);
 ssize_t bytes_read(struct bytes *bytes, char *into, size_t size);

@@ -71,15 +71,21 @@ static const struct magic *find_magic(struct span head)
 	return NULL;
 }
 
-static struct bytes *decode_text(struct bytes *bytes, enum payload *payload)
+struct bytes *bytes_decode_plain(struct bytes *bytes)
 {
-	struct span head = bytes_peeked(bytes);
-	*payload = PAYLOAD_TEXT;
+	struct span head = peek_head(bytes);
 	bytes_skip(bytes, skip_word(head.text, head.text + head.length, "\xef\xbb\xbf") ? 3 : 0);
 	if (bytes_begin_as_text(head)) {
-		bytes = bytes_from_members(bytes);
-		peek_head(bytes);
+		return bytes_from_members(bytes);
 	}
+	return bytes;
+}
+
+static struct bytes *decode_text(struct bytes *bytes, enum payload *payload)
+{
+	*payload = PAYLOAD_TEXT;
+	bytes = bytes_decode_plain(bytes);
+	peek_head(bytes);
 	struct json_extent first = json_text_measure(bytes);
 	if (first.is_report) {
 		*payload = PAYLOAD_REPORT;

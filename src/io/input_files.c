@@ -108,7 +108,8 @@ bool input_file_open(const struct input_files *inputs, struct input_file *input,
 	} else {
 		return fail(failure, "%s", strerror(errno));
 	}
-	opened->bytes = bytes_decode(opened->stored, &input->payload);
+	opened->bytes = input->is_plain ? bytes_decode_plain(opened->stored)
+	                                : bytes_decode(opened->stored, &input->payload);
 	return !failure->failed;
 }
 
@@ -155,6 +156,7 @@ static bool add_file(struct input_files *inputs, struct input_file input, struct
 			kept = spool(inputs, &input, opened.bytes);
 		} else {
 			kept = true;
+			input.is_plain = input.payload == PAYLOAD_TEXT && bytes_are_plain(opened.bytes);
 			input.piped = input.descriptor >= 0 ? opened.bytes : NULL;
 			opened.bytes = input.piped ? NULL : opened.bytes;
 		}

@@ -17,6 +17,7 @@ struct input_file {
 	int64_t spooled_at;     /* its offset in the spool, if it is there */
 	struct bytes *piped;    /* a pipe can be opened only once */
 	int descriptor;         /* of the pipe */
+	bool is_plain;          /* it is a log, and its bytes are; see bytes_are_plain */
 	bool is_snapshot;       /* see struct bytes */
 	struct remarks remarks; /* complete once the file has been read and closed */
 };

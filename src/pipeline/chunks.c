@@ -12,17 +12,8 @@
  * the last few, while which other threads fall idle. */
 enum { FIRST_CHUNK_SHARE = 32, LAST_CHUNK_SHARE = 4, SHORTEST_LAST_CHUNK = 1 << 18 };
 
-static bool is_plain(const struct input_files *inputs, struct input_file *input)
-{
-	struct failure failure = { 0 };
-	struct opened opened;
-	bool plain = input_file_open(inputs, input, &opened, &failure) && bytes_are_plain(opened.bytes);
-	input_file_close(&opened);
-	return plain;
-}
-
-size_t chunks_cut(struct ordered_file *files, size_t count, const struct input_files *inputs,
-                  int64_t chunk_bytes, struct chunk **chunks)
+size_t chunks_cut(struct ordered_file *files, size_t count, int64_t chunk_bytes,
+                  struct chunk **chunks)
 {
 	int64_t total = 0;
 	size_t cut = 0;
@@ -33,7 +24,7 @@ size_t chunks_cut(struct ordered_file *files, size_t count, const struct input_f
 	*chunks = NULL;
 	int64_t left = total;
 	for (struct ordered_file *file = files; total >= chunk_bytes && file < files + count; file++) {
-		struct chunk chunk = { file, 0, 0, is_plain(inputs, file->input) };
+		struct chunk chunk = { file, 0, 0, file->input->is_plain };
 		while (known(chunk.to)) {
 			int64_t length = cut ? value_min(chunk_bytes, value_max(left / LAST_CHUNK_SHARE,
 			                                                        SHORTEST_LAST_CHUNK))

@@ -40,8 +40,8 @@ struct chunk_reading {
 };
 
 /* Cuts files that are to be read in turn; none if one pass would be as fast. Returns how many. */
-size_t chunks_cut(struct ordered_file *files, size_t count, const struct input_files *inputs,
-                  int64_t chunk_bytes, struct chunk **chunks);
+size_t chunks_cut(struct ordered_file *files, size_t count, int64_t chunk_bytes,
+                  struct chunk **chunks);
 /* The caller sets the chunk's bequests first. */
 void chunk_read(struct chunk *chunk, const struct chunk_reading *reading);
 /* Reads a plain chunk only so that the reader's lexer learns its shapes. */

@@ -301,7 +301,7 @@ bool load_files(struct loaded *loaded, const struct input_files *inputs,
                 const struct reading *reading, struct failure *failure)
 {
 	struct file_order order;
-	file_order_make(&order, inputs, reading->grammar);
+	file_order_make(&order, inputs, reading->grammar, reading->threads);
 	bool read = workers_read(loaded, &order, inputs, reading, failure) &&
 	            account_for_files(loaded, &order, reading, failure);
 	if (read) {

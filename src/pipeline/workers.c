@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "base/memory.h"
+#include "base/threads.h"
 #include "pipeline/chunks.h"
 #include "pipeline/identity/side_by_side.h"
 
@@ -47,8 +48,7 @@ struct worker {
 	struct reader *reader;
 	struct failure failure;
 	struct batch *last_batch;
-	bool is_main, has_thread, is_warm;
-	pthread_t thread;
+	bool is_main, is_warm;
 };
 
 static void count_progress(void *context, int64_t bytes)
@@ -253,8 +253,7 @@ static size_t divide(struct job *job, struct file_order *order)
 	                          : value_min(value_max(share, SHORTEST_CHUNK), LONGEST_CHUNK);
 	size_t tasks = 0;
 	for (struct batch *batch = job->batches; batch != END_OF(job->batches, job->count); batch++) {
-		batch->chunk_count =
-		    chunks_cut(batch->files, batch->count, job->inputs, chunk_bytes, &batch->chunks);
+		batch->chunk_count = chunks_cut(batch->files, batch->count, chunk_bytes, &batch->chunks);
 		batch->is_read = batch->chunks ? memory_zeroed(batch->chunk_count, sizeof(bool)) : NULL;
 		tasks += batch->chunks ? batch->chunk_count : 1;
 	}
@@ -288,28 +287,6 @@ static void finish_batch(struct loaded *loaded, struct batch *batch)
 	free(batch->chunks);
 }
 
-static void run_workers(struct worker *workers, size_t count)
-{
-	/* What glibc gives a thread. musl's 128 KiB is too little for deeply nested JSON. */
-	enum { STACK_BYTES = 8 << 20 };
-	pthread_attr_t attributes;
-	pthread_attr_init(&attributes);
-	pthread_attr_setstacksize(&attributes, STACK_BYTES);
-	for (size_t i = 1; i < count; i++) {
-		/* If a thread cannot be had, the others do its share. */
-		workers[i].has_thread =
-		    pthread_create(&workers[i].thread, &attributes, work, &workers[i]) == 0;
-	}
-	pthread_attr_destroy(&attributes);
-	workers[0].is_main = true;
-	work(&workers[0]);
-	for (size_t i = 1; i < count; i++) {
-		if (workers[i].has_thread) {
-			pthread_join(workers[i].thread, NULL);
-		}
-	}
-}
-
 bool workers_read(struct loaded *loaded, struct file_order *order, const struct input_files *inputs,
                   const struct reading *reading, struct failure *failure)
 {
@@ -333,7 +310,8 @@ bool workers_read(struct loaded *loaded, struct file_order *order, const struct 
 		reading->waiting->idle = recording.sink.tick ? tick : NULL;
 		reading->waiting->context = workers;
 	}
-	run_workers(workers, count);
+	workers->is_main = true;
+	threads_run(work, workers, count, sizeof *workers);
 	/* Batches are taken in order, so the earliest failure is the one that one thread would meet. */
 	const struct worker *failed = NULL;
 	for (const struct worker *worker = workers; worker < workers + count; worker++) {

@@ -46,7 +46,7 @@ static void render(const struct loaded *loaded, FILE *out)
 {
 	struct summary summary;
 	json_t *labels = json_object();
-	summary_build(&summary, &loaded->runs, &loaded->counts, loaded->window, labels);
+	summary_build(&summary, &loaded->runs, &loaded->counts, loaded->window, labels, 1);
 	report_write_text(&summary, (struct style){ .details = true }, out);
 	report_write_json(&summary, (struct style){ 0 }, out);
 	report_write_html(&summary, (struct style){ 0 }, out);

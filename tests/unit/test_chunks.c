@@ -33,7 +33,7 @@ static char *report_on(const char *path, struct reading reading, size_t *chunks)
 	FILE *out = open_memstream(&text, &length);
 	reading.keeps_edges = true;
 	assert_true(input_files_add(&inputs, path) && load_files(&loaded, &inputs, &reading, &failure));
-	summary_build(&summary, &loaded.runs, &loaded.counts, loaded.window, loaded.labels);
+	summary_build(&summary, &loaded.runs, &loaded.counts, loaded.window, loaded.labels, 1);
 	report_write_json(&summary, (struct style){ 0 }, out);
 	fclose(out);
 	*chunks += loaded.chunks_joined;

@@ -81,13 +81,18 @@ static void follow_track(struct survey *survey, struct trend *trend, uint64_t ke
 		                     value_max(track->latest, time) };
 }
 
-static void find_successions(struct sighting *seen, struct span text)
+static bool has_words(struct span text, const char *words)
 {
-	const char *end = text.text + text.length;
-	for (size_t i = 0; i < COUNT_OF(successions); i++) {
-		seen->openers |= (uint64_t)(text_find(text.text, end, successions[i][0]) != NULL) << i;
-		seen->closers |= (uint64_t)(text_find(text.text, end, successions[i][1]) != NULL) << i;
+	return text.length && text_find(text.text, text.text + text.length, words);
+}
+
+static bool are_in_succession(struct span first, struct span second)
+{
+	bool are = false;
+	for (size_t i = 0; i < COUNT_OF(successions) && !are; i++) {
+		are = has_words(first, successions[i][0]) && has_words(second, successions[i][1]);
 	}
+	return are;
 }
 
 /* Positive if the JVM wrote `a` before `b`, negative if after, and 0 if nothing shows it. */
@@ -96,7 +101,7 @@ static int written_order(const struct sighting *a, const struct sighting *b)
 	if (a->sign.kind == b->sign.kind && a->time[BY_JVM] != b->time[BY_JVM]) {
 		return value_compare(b->time[BY_JVM], a->time[BY_JVM]);
 	}
-	return ((a->openers & b->closers) != 0) - ((b->openers & a->closers) != 0);
+	return are_in_succession(a->text, b->text) - are_in_succession(b->text, a->text);
 }
 
 /* True if a step back in the JVM's stamps is no restart, and no change of the clock. */
@@ -174,8 +179,11 @@ void survey_take(struct survey *survey, struct span line)
 	}
 	follow_other_dates(survey, seen.time[BY_STORE], text);
 	if (survey->gc_lines) {
-		find_successions(&seen, text);
+		seen.text = text;
 		compare_neighbours(survey, &seen);
+		survey->previous_text.length = 0;
+		buffer_add(&survey->previous_text, text);
+		seen.text = buffer_span(&survey->previous_text);
 	}
 	survey->previous = seen;
 }
@@ -226,4 +234,5 @@ struct reversal survey_reversal(const struct survey *survey)
 void survey_free(struct survey *survey)
 {
 	wrapper_free(&survey->wrapper);
+	free(survey->previous_text.text);
 }

@@ -25,7 +25,7 @@ struct sighting {
 	struct gc_sign sign;
 	int64_t gc_id; /* may be unknown */
 	uint64_t sender;
-	uint64_t openers, closers; /* a bit for each known succession that it can open or close */
+	struct span text;
 };
 
 /* Start it zeroed. */
@@ -38,6 +38,7 @@ struct survey {
 	} tracks[SURVEY_TRACKS];
 	size_t track_count;
 	struct sighting previous;
+	struct buffer previous_text;
 	int64_t gc_lines;
 	int plain_steps_back; /* those that even a log of two lines cannot explain otherwise */
 	bool has_store_times;

@@ -109,7 +109,7 @@ static bool shows_running_time(const struct run *run, double span, double stoppe
 	       (span > 0 && stopped < span * 1.1 && (stops > 1 || run_has(run, TRAIT_CLIPPED)));
 }
 
-static void compute_throughput(const struct run *run, double *figure)
+static void compute_throughput(const struct run *run, const int64_t *most, double *figure)
 {
 	static const enum metric_id worst[STOP_WINDOWS] = { METRIC_WORST_1S, METRIC_WORST_10S,
 		                                                METRIC_WORST_60S };
@@ -122,8 +122,6 @@ static void compute_throughput(const struct run *run, double *figure)
 	}
 	figure[METRIC_PAUSED] = 100 * fmin(1, paused / span);
 	figure[METRIC_THROUGHPUT] = 100 - figure[METRIC_PAUSED];
-	int64_t most[STOP_WINDOWS];
-	stop_windows_measure(&totals->pause_windows, most);
 	for (size_t i = 0; i < STOP_WINDOWS; i++) {
 		double window = (double)stop_window_ns[i];
 		figure[worst[i]] =
@@ -132,7 +130,7 @@ static void compute_throughput(const struct run *run, double *figure)
 }
 
 /* Safepoints hold the pauses, so each figure is the greater of the two that they give. */
-static void compute_stops(const struct run *run, double *figure)
+static void compute_stops(const struct run *run, const int64_t *paused, double *figure)
 {
 	static const enum metric_id worst[STOP_WINDOWS] = { METRIC_STOPPED_1S, METRIC_STOPPED_10S,
 		                                                METRIC_STOPPED_60S };
@@ -157,9 +155,7 @@ static void compute_stops(const struct run *run, double *figure)
 	if (value_or(totals->timed_safepoints, 0) < safepoints->total_ns - safepoints->total_ns / 100) {
 		return;
 	}
-	int64_t paused[STOP_WINDOWS];
 	int64_t held[STOP_WINDOWS];
-	stop_windows_measure(&totals->pause_windows, paused);
 	stop_windows_measure(&totals->safepoint_windows, held);
 	for (size_t i = 0; i < STOP_WINDOWS; i++) {
 		double window = (double)stop_window_ns[i];
@@ -227,13 +223,17 @@ void figures_compute(const struct run *run, struct figures *figures)
 		figures->period.begin_time = figures->period.end_time = UNKNOWN;
 	}
 	double *figure = figures->value;
-	struct histogram all = totals_all_pauses(totals);
-	compute_from_table(run, &all, true, figure);
+	const struct histogram *young = totals_pauses(totals, KIND_YOUNG);
+	bool are_all_young = young->count == totals_pause_count(totals);
+	struct histogram all = are_all_young ? (struct histogram){ 0 } : totals_all_pauses(totals);
+	compute_from_table(run, are_all_young ? young : &all, true, figure);
 	histogram_free(&all);
+	int64_t most_paused[STOP_WINDOWS];
+	stop_windows_measure(&totals->pause_windows, most_paused);
 	if (run_shows_pauses(run)) {
-		compute_throughput(run, figure);
+		compute_throughput(run, most_paused, figure);
 	}
-	compute_stops(run, figure);
+	compute_stops(run, most_paused, figure);
 	struct stopped_time stopped = stopped_time_of(run);
 	figures_set_stopped_time(figures, run, &stopped);
 	/* A report that was saved without reasons keeps the figure that it had. */

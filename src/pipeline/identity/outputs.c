@@ -334,7 +334,7 @@ void outputs_gather(struct file_order *order, const struct input_files *inputs,
 	struct recording recording = {
 		.sink = { .context = &search, .event = note_event, .takes_only_rows = true }
 	};
-	search.reader = reader_new(grammar, &recording, &order->vocabulary, &failure);
+	search.reader = reader_new(grammar, &recording, order->vocabularies, &failure);
 	relate(outputs, count, &search);
 	reader_free(search.reader);
 	struct ordered_file *files = memory_zeroed(order->count, sizeof *files);

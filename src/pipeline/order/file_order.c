@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/threads.h"
 #include "pipeline/identity/outputs.h"
 #include "track/join/links.h"
 
@@ -224,21 +225,33 @@ static int by_reading_order(const void *left, const void *right)
 	return order;
 }
 
-static void probe_all(struct file_order *order, const struct input_files *inputs,
-                      const struct grammar *grammar, struct candidate *candidates, size_t count)
+struct probing {
+	const struct input_files *inputs;
+	const struct grammar *grammar;
+	struct candidate *candidates;
+	size_t count;
+	struct vocabulary *vocabularies;
+	_Atomic size_t next, next_vocabulary;
+};
+
+static void *probe_some(void *context)
 {
+	struct probing *probing = context;
 	struct failure failure = { 0 };
 	struct candidate *current = NULL;
 	struct recording recording = {
 		.sink = { .context = &current, .event = note_event, .takes_only_rows = true }
 	};
-	struct reader *reader = reader_new(grammar, &recording, &order->vocabulary, &failure);
-	for (current = candidates; current < candidates + count; current++) {
+	struct reader *reader = reader_new(
+	    probing->grammar, &recording, &probing->vocabularies[probing->next_vocabulary++], &failure);
+	for (size_t i = 0; (i = probing->next++) < probing->count;) {
+		current = &probing->candidates[i];
 		if (!current->file.input->piped) {
-			probe(current, inputs, reader);
+			probe(current, probing->inputs, reader);
 		}
 	}
 	reader_free(reader);
+	return NULL;
 }
 
 /* Nothing says whose log it is part of, so it may overlap the file before it, wherever that is. */
@@ -249,7 +262,7 @@ static bool is_undated_piece(const struct ordered_file *file)
 }
 
 void file_order_make(struct file_order *order, const struct input_files *inputs,
-                     const struct grammar *grammar)
+                     const struct grammar *grammar, size_t threads)
 {
 	struct candidate *candidates = NULL;
 	size_t count = 0;
@@ -263,7 +276,11 @@ void file_order_make(struct file_order *order, const struct input_files *inputs,
 		}
 	}
 	if (count > 1) {
-		probe_all(order, inputs, grammar, candidates, count);
+		order->vocabulary_count = threads_worth(threads, count);
+		order->vocabularies = memory_zeroed(order->vocabulary_count, sizeof *order->vocabularies);
+		threads_run(probe_some,
+		            &(struct probing){ inputs, grammar, candidates, count, order->vocabularies },
+		            order->vocabulary_count, 0);
 		form_groups(candidates, count);
 		find_copies(inputs, candidates, count);
 		memory_sort(candidates, count, sizeof *candidates, by_reading_order);
@@ -296,5 +313,8 @@ void file_order_free(struct file_order *order)
 	}
 	free(order->files);
 	free(order->copies);
-	vocabulary_free(&order->vocabulary);
+	for (size_t i = 0; i < order->vocabulary_count; i++) {
+		vocabulary_free(&order->vocabularies[i]);
+	}
+	free(order->vocabularies);
 }

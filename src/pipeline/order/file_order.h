@@ -21,12 +21,13 @@ struct file_order {
 	size_t count;
 	struct input_file **copies; /* left out, because another file holds all that they do */
 	size_t copy_count;
-	struct vocabulary vocabulary;
+	struct vocabulary *vocabularies; /* of the heads: one for each thread that looked */
+	size_t vocabulary_count;
 };
 
 /* Orders the inputs that are logs. Failures are left for the real reading to find. */
 void file_order_make(struct file_order *order, const struct input_files *inputs,
-                     const struct grammar *grammar);
+                     const struct grammar *grammar, size_t threads);
 void file_order_free(struct file_order *order);
 /* The family of the files that have this stem. */
 int64_t rotation_family(const char *stem);

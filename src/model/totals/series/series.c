@@ -11,15 +11,18 @@ void series_start(struct series *series, size_t limit)
 
 static void widen(struct series *series)
 {
-	series->width_ns = value_max(MILLISECOND, 2 * series->width_ns);
+	int64_t width_ns = series->width_ns = value_max(MILLISECOND, 2 * series->width_ns);
 	size_t kept = 0;
 	for (size_t i = 0; i < series->count; i++) {
 		struct step *point = &series->points[i];
-		point->value[S_AT] = value_floor(point->value[S_AT], series->width_ns);
-		if (kept && series->points[kept - 1].value[S_AT] == point->value[S_AT]) {
+		if (kept && (uint64_t)point->value[S_AT] - (uint64_t)series->points[kept - 1].value[S_AT] <
+		                (uint64_t)width_ns) {
 			step_merge(&series->points[kept - 1], point);
-		} else {
-			series->points[kept++] = *point;
+			continue;
+		}
+		point->value[S_AT] = value_floor(point->value[S_AT], width_ns);
+		if (kept++ != i) {
+			series->points[kept - 1] = *point;
 		}
 	}
 	series->count = kept;

@@ -67,19 +67,19 @@ struct series series_unpacked(const struct series *series)
 	const uint8_t *at = series->packed;
 	uint64_t last[STEP_VALUE_COUNT] = { 0 };
 	uint64_t had = 0;
-	while (plain.count < series->count) {
-		struct step point;
+	plain.points = series->count ? memory_extendable(series->count, sizeof *plain.points) : NULL;
+	for (; plain.count < series->count; plain.count++) {
+		struct step *point = &plain.points[plain.count];
 		if (at) {
-			values_forget(point.value, STEP_VALUE_COUNT);
+			values_forget(point->value, STEP_VALUE_COUNT);
 			had ^= take_change(&at);
 			for (uint64_t has = had; has; has &= has - 1) {
 				int column = __builtin_ctzll(has);
-				point.value[column] = (int64_t)(last[column] += take_change(&at));
+				point->value[column] = (int64_t)(last[column] += take_change(&at));
 			}
 		} else {
-			point = series->points[plain.count];
+			*point = series->points[plain.count];
 		}
-		APPEND(plain.points, plain.count, point);
 	}
 	return plain;
 }
