@@ -1,7 +1,14 @@
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
@@ -17,7 +24,7 @@ import javax.xml.parsers.DocumentBuilderFactory;
  * Compiles on JDK 8 and later. System properties:
  *
  * <ul>
- *   <li>program: xml, ledger or search
+ *   <li>program: xml, ledger, search, calendar or routes
  *   <li>requests: how many to serve
  *   <li>held: how many of the latest answers wait in a queue, and so survive a collection
  *   <li>garbage: how many KiB each request wastes
@@ -29,6 +36,7 @@ public final class Requests {
     private static final Random RANDOM = new Random(1);
     private static final Pattern WORD = Pattern.compile("\\w+");
     private static final int CACHED = 500;
+    private static final int STOPS = 50;
     private static final int STACK_DEPTH = 150;
     private static volatile Object sink;
 
@@ -68,6 +76,50 @@ public final class Requests {
         return counts;
     }
 
+    private static Object calendar() {
+        ZonedDateTime start = ZonedDateTime.of(2020, 1, 1, 9, 0, 0, 0, ZoneOffset.UTC);
+        List<Object> meetings = new ArrayList<>();
+        for (int i = 0; i < 12; i++) {
+            String text = start.plusHours(RANDOM.nextInt(9999)).format(DateTimeFormatter.ISO_DATE_TIME);
+            meetings.add(new Object[] {text, ZonedDateTime.parse(text)});
+        }
+        return meetings;
+    }
+
+    /** The cheapest way to each stop on a ring with shortcuts. */
+    private static Object routes() {
+        Map<Integer, List<Integer>> ways = new HashMap<>();
+        PriorityQueue<List<Integer>> open = new PriorityQueue<>((a, b) -> a.size() - b.size());
+        open.add(new ArrayList<>());
+        while (!open.isEmpty()) {
+            List<Integer> way = open.poll();
+            int stop = way.isEmpty() ? 0 : way.get(way.size() - 1);
+            if (ways.putIfAbsent(stop, way) == null) {
+                for (int step : new int[] {1, 2 + RANDOM.nextInt(9), RANDOM.nextInt(STOPS)}) {
+                    List<Integer> longer = new ArrayList<>(way);
+                    longer.add((stop + step) % STOPS);
+                    open.add(longer);
+                }
+            }
+        }
+        return ways;
+    }
+
+    private static Object answer(String program, DocumentBuilder parser) throws Exception {
+        switch (program) {
+            case "xml":
+                return xml(parser);
+            case "ledger":
+                return ledger();
+            case "calendar":
+                return calendar();
+            case "routes":
+                return routes();
+            default:
+                return search();
+        }
+    }
+
     private static void idle(int depth) {
         if (depth > 0) {
             idle(depth - 1);
@@ -90,8 +142,7 @@ public final class Requests {
             thread.start();
         }
         for (int i = Integer.getInteger("requests"); i > 0; i--) {
-            Object answer =
-                program.equals("xml") ? xml(parser) : program.equals("ledger") ? ledger() : search();
+            Object answer = answer(program, parser);
             queue[i % queue.length] = answer;
             if (RANDOM.nextInt(4) == 0) {
                 cache[RANDOM.nextInt(CACHED)] = answer;

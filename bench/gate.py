@@ -38,13 +38,18 @@ class Setup(NamedTuple):
     def name(self) -> str:
         return f"{self.program}-jdk{self.jdk}-{self.collector}" + "-terse" * self.terse
 
+    @property
+    def is_concurrent(self) -> bool:
+        """These do the faults' work while the application runs, so they only test false alarms."""
+        return self.collector in ("Z", "Shenandoah")
+
     def flags(self, log: Path) -> list[str]:
         """Unless it is terse, it logs what `gcsift record` has a JVM log."""
         tags = "gc" if self.terse else "gc*,gc+phases=debug,safepoint"
         logging = [f"-Xlog:{tags}:file={log}::filecount=0"]
         if self.jdk == 8:
             logging = [f"-Xloggc:{log}", *["-XX:+PrintGCDetails"] * (not self.terse)]
-        young = [] if self.collector in ("Z", "Shenandoah") else ["-Xmn24m"]
+        young = [] if self.is_concurrent else ["-Xmn24m"]
         return [*COMMON, *young, *logging, f"-XX:+Use{self.collector}GC", f"-Dprogram={self.program}"]
 
 
@@ -53,11 +58,14 @@ SETS = {
     "tuning": [
         Setup("xml", 8, "ConcMarkSweep"), Setup("search", 8, "Parallel", terse=True),
         Setup("ledger", 21, "G1"), Setup("search", 17, "Serial"), Setup("xml", 17, "Shenandoah"),
-    ],
-    "held-out": [
         Setup("ledger", 11, "ConcMarkSweep"), Setup("xml", 25, "G1", terse=True),
         Setup("ledger", 21, "Parallel"), Setup("search", 8, "G1"), Setup("xml", 21, "Serial"),
         Setup("search", 21, "Z"),
+    ],
+    "held-out": [
+        Setup("calendar", 8, "ConcMarkSweep"), Setup("routes", 11, "ConcMarkSweep"),
+        Setup("routes", 17, "G1"), Setup("calendar", 21, "G1"), Setup("routes", 25, "Parallel"),
+        Setup("calendar", 11, "Serial"), Setup("routes", 21, "Shenandoah"),
     ],
 }
 
@@ -97,7 +105,7 @@ def find_doses(gcsift: Path, jvm: Jvm, setup: Setup, pilot: Path) -> dict[str, l
 def record_setup(gcsift: Path, jvm: Jvm, setup: Setup, folder: Path) -> None:
     """Variants take turns, so that the machine's moods fall on all alike. Unchanged code runs twice
     a round, since both sides of a check are drawn from it."""
-    faults = find_doses(gcsift, jvm, setup, folder.with_name("pilot.log"))
+    faults = {} if setup.is_concurrent else find_doses(gcsift, jvm, setup, folder.with_name("pilot.log"))
     for number in range(ROUNDS):
         for turn, variant in enumerate(["same", *faults, "same", "busy"]):
             record(jvm, setup, folder / variant / f"{number}-{turn}.log", faults.get(variant, []),

@@ -124,10 +124,7 @@ static double machine_allowance(const struct trial *trial)
 	bool had_its_cores =
 	    sides->cpu_says == CPU_SAYS_WORKING &&
 	    sides->cpu_per_pause > SAME_CORES * sides_ratio(sides, measure_metric, METRIC_PAUSES_MEAN);
-	if (!is_slower) {
-		return slowness * slowness;
-	}
-	if (had_its_cores) {
+	if (!is_slower || had_its_cores) {
 		return slowness;
 	}
 	/* One pause can lose several time slices in a row. */

@@ -14,6 +14,8 @@
 #define WORK_SIGNIFICANCE 0.02
 /* Logs round sizes to a megabyte, and a run may end just before a collection or just after it. */
 #define LEAST_BYTES (2.0 * MIB)
+/* What overflows the survivor spaces now and then is luck too. */
+#define LEAST_PROMOTED_SHARE 0.003
 #define LEAST_COLLECTIONS 2
 
 double measure_metric(const struct sides *sides, const struct analysed_run *run, int what)
@@ -115,7 +117,8 @@ static void weigh_work(struct sides *sides)
 	if (clear_rise(sides, measure_reading, SURVIVED, LEAST_BYTES) >= MORE_WORK) {
 		work[WORK_SURVIVED] = clear_rise(sides, measure_reading, SURVIVED_EACH, 0);
 	}
-	if (clear_rise(sides, measure_per_length, METRIC_PROMOTED, LEAST_BYTES) >= MORE_WORK) {
+	double least_promoted = fmax(LEAST_BYTES, sides->allocated * LEAST_PROMOTED_SHARE);
+	if (clear_rise(sides, measure_per_length, METRIC_PROMOTED, least_promoted) >= MORE_WORK) {
 		work[WORK_PROMOTED] = clear_rise(sides, measure_reading, PROMOTED_EACH, 0);
 	}
 	work[WORK_ALLOCATED] = clear_rise(sides, measure_per_length, METRIC_ALLOCATED, LEAST_BYTES);
@@ -130,7 +133,9 @@ static void weigh_work(struct sides *sides)
 		                       sides_ratio(sides, measure_per_length, METRIC_HEAP_AFTER_GC));
 	}
 	/* How full it gets before a concurrent cycle clears it is partly luck. */
-	if (sides->of[1]->total.run->totals.cycles > 0 && work[WORK_KEPT] < MORE_KEPT_BETWEEN_CYCLES) {
+	bool has_cycles =
+	    sides->of[0]->total.run->totals.cycles > 0 || sides->of[1]->total.run->totals.cycles > 0;
+	if (has_cycles && work[WORK_KEPT] < MORE_KEPT_BETWEEN_CYCLES) {
 		work[WORK_KEPT] = 1;
 	}
 	for (size_t i = 0; i < WORK_COUNT; i++) {

@@ -81,12 +81,12 @@ def five(ms, **options):
 
 class Tolerances(Gate):
     def test_typical_pauses(self):
-        for metric in ("time_paused", "pauses.p50"):
+        for metric, lone in (("time_paused", 13), ("pauses.p50", 16)):
             self.edge(metric, five(10), five(10.7), five(10.9))
-            self.edge(metric, terse(10), terse(12.9), terse(13.2))
+            self.edge(metric, terse(10), terse(lone - 0.1), terse(lone + 0.2))
 
     def test_three_runs_lie_between(self):
-        self.edge("pauses.p50", five(10)[:3], five(11.4)[:3], five(11.6)[:3])
+        self.edge("pauses.p50", five(10)[:3], five(12.4)[:3], five(12.5)[:3])
 
     def test_tails(self):
         for metric, count, long, five_pct, lone_pct in (("pauses.p90", 50, 6, 15, 120),
@@ -113,8 +113,8 @@ class Tolerances(Gate):
                 self.edge(metric, *(terse(0.1 + rise * floor, 500) for rise in (0, 0.95, 1.05)))
 
     def test_the_user_s_tolerance_and_floor(self):
-        for option, value in (("--tolerance", "50%"), ("--floor", "pauses.p50=5ms")):
-            self.edge("pauses.p50", terse(10), terse(14.9), terse(15.1), option, value)
+        for option, value in (("--tolerance", "70%"), ("--floor", "pauses.p50=7ms")):
+            self.edge("pauses.p50", terse(10), terse(16.9), terse(17.1), option, value)
 
     def test_any_metric(self):
         for option, value in (("--tolerance", "10%"), ("--floor", "10M")):
@@ -147,8 +147,8 @@ class Significance(Gate):
         self.edge("pauses.p50", self.BASELINE, self.runs(11.5, 10.15), self.runs(11.5, 10.25))
 
     def test_a_large_rise_needs_less(self):
-        self.edge("pauses.p50", self.BASELINE, self.runs(11.6, 10.15), self.runs(11.8, 10.15))
-        self.edge("pauses.p50", self.BASELINE, self.runs(12.5, 9.7), self.runs(12.5, 9.85))
+        self.edge("pauses.p50", self.BASELINE, self.runs(12.8, 10.15), self.runs(12.9, 10.15))
+        self.edge("pauses.p50", self.BASELINE, self.runs(14, 9.7), self.runs(14, 9.85))
 
     def test_a_rise_that_is_not_shown_is_not_ok(self):
         sides = "--baseline", self.folder(terse(10)), self.folder(terse(12))
@@ -157,7 +157,7 @@ class Significance(Gate):
     def test_a_test_without_power_is_not_ok(self):
         def baseline(slowest):
             return [terse(ms) for ms in (9.8, 9.9, 10, slowest, slowest + 0.1)]
-        for slowest, verdict in ((15.5, "pass"), (16.5, "skipped")):
+        for slowest, verdict in ((21.5, "pass"), (22.5, "skipped")):
             checks = self.check(0, baseline(slowest), five(10))
             self.assertEqual(checks["pauses.p50"]["verdict"], verdict)
 
@@ -180,8 +180,8 @@ class Witnesses(Gate):
                 (terse(kept=5), terse(11.5, kept=7), terse(11.5, kept=8), "60% more stays in"),
                 (detailed(), detailed(115, 230, 11_000), detailed(115, 230, 11_200),
                  "11% more survives each"),
-                (detailed(), detailed(115, 230, promoted=1090), detailed(115, 230, promoted=1200),
-                 "moves 20% more to the old")):
+                (detailed(), detailed(115, 230, promoted=1270), detailed(115, 230, promoted=1400),
+                 "moves 40% more to the old")):
             with self.subTest(words):
                 detail = self.edge("time_paused", before, under, over)
                 self.assertRegex(detail, f"^young pauses are 15% longer because .*{words}")
@@ -209,15 +209,15 @@ class Witnesses(Gate):
         self.edge("pauses.count", log(20, 0.4), log(40, 0.45), log(40, 0.55))
 
     def test_a_slower_machine_is_named(self):
-        detail = self.edge("pauses.p50", terse(), terse(14, gap=1.19), terse(14, gap=1.21),
+        detail = self.edge("pauses.p50", terse(), terse(18, gap=1.19), terse(18, gap=1.21),
                            verdict="unknown")
         self.assertIn("machine seems to have been slower", detail)
         self.check(3, five(10), five(30, gap=2))
 
     def test_a_slower_machine_explains_only_so_much(self):
-        self.edge("pauses.p50", terse(), terse(103, gap=2), terse(105, gap=2))
+        self.edge("pauses.p50", terse(), terse(127, gap=2), terse(129, gap=2))
         self.edge("pauses.max", terse(), terse(630, gap=2), terse(650, gap=2))
-        self.edge("pauses.p50", terse(), terse(15.6, gap=1.1), terse(15.9, gap=1.1))
+        self.edge("pauses.p50", terse(), terse(17.5, gap=1.1), terse(17.7, gap=1.1))
 
     def test_much_more_work_shows_on_a_slower_machine(self):
         self.edge("pauses.p50", detailed(), detailed(200, 400, survived=12_600, gap=2),
