@@ -7,6 +7,7 @@ import shutil
 import statistics
 import subprocess
 import time
+from itertools import islice
 from pathlib import Path
 from typing import Callable, Iterable
 
@@ -14,6 +15,7 @@ from jvm import Jvm
 
 MIB = 1 << 20
 REPEATS = 7
+EXPORTED_LINES = 100_000
 TIGHT = ["-Xms32m", "-Xmx32m", "-Dseconds=600", "-Dlive=8"]
 DECORATED = "-Xlog:gc*,safepoint:file={}:time,uptime,level,tags:filecount=0"
 LEGACY = ["-Xloggc:{}", "-XX:+PrintGCDetails", "-XX:+PrintGCDateStamps"]
@@ -58,16 +60,22 @@ def cri(line: str) -> str:
     return f"{STAMP} stdout F {line}"
 
 
+def shipped(line: str) -> str:
+    """As Filebeat writes it."""
+    return json.dumps({"@timestamp": STAMP, "message": line.rstrip("\n"), "stream": "stdout",
+                       "kubernetes": {"pod": {"name": "api-1"}, "namespace": "shop"}}) + "\n"
+
+
 def amid_application_output(line: str) -> str:
     """No two of these lines have the same shape."""
     request = f"trace={random.getrandbits(64):016x} GET /orders/{random.getrandbits(20)}"
     return f"2026-05-01 10:00:00.123 INFO [http-{random.getrandbits(5)}] {request} 200\n{line}"
 
 
-def rewritten(log: Path, change: Callable[[str], str]) -> Path:
+def rewritten(log: Path, change: Callable[[str], str], most: int | None = None) -> Path:
     path = log.with_suffix(".rewritten")
     with log.open() as lines, path.open("w") as out:
-        out.writelines(map(change, lines))
+        out.writelines(map(change, islice(lines, most)))
     return path
 
 
@@ -107,6 +115,9 @@ def measure(gcsift: Path, log: Path) -> dict[str, str]:
         other = rewritten(log, change)
         cells[f"{name}, against `md5sum` of that"] = ratio(f"{gcsift} {other}", f"md5sum {other}")
         other.unlink()
+    other = rewritten(log, shipped, EXPORTED_LINES)
+    cells["Filebeat's JSON, against `md5sum` of that"] = ratio(f"{gcsift} {other}", f"md5sum {other}")
+    other.unlink()
     for tool in ("gzip", "zstd"):
         packed = log.with_suffix(f".{tool}")
         subprocess.run(f"{tool} -c {log} > {packed}", shell=True, check=True)
@@ -149,6 +160,8 @@ def scaling(gcsift: Path, folder: Path) -> Iterable[tuple[str, str]]:
                                                  f"md5sum {folder}/3000/*")
     yield "3,000 files, against one thread", ratio(f"{gcsift} {folder}/3000",
                                                    f"{gcsift} --threads 1 {folder}/3000")
+    few, many = (float(peak_mib(f"{gcsift} {folder}/{count}")) for count in (300, 3000))
+    yield "memory for each run of a fleet", f"{(many - few) * 1024 / 2700:.0f} KiB"
     shutil.rmtree(folder)
 
 

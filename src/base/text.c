@@ -64,6 +64,19 @@ char *text_copy(struct span span)
 	return copy;
 }
 
+char *text_of_file(const char *path, size_t most)
+{
+	char *text = memory_zeroed(most + 1, 1);
+	FILE *file = fopen(path, "re");
+	if (file) {
+		for (size_t left = fread(text, 1, most, file); left--;) {
+			text[left] = (char)(text[left] ? text[left] : ' ');
+		}
+		fclose(file);
+	}
+	return text;
+}
+
 char *text_printable(struct span span)
 {
 	char *copy = text_copy(span);

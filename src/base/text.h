@@ -47,6 +47,15 @@ static inline const char *skip_spaces(const char *at, const char *end)
 	return at;
 }
 
+/* Passes over letters, digits and the `others`, in text that ends in a NUL. */
+static inline const char *skip_name(const char *at, const char *others)
+{
+	while (is_letter(*at) || is_digit(*at) || (*at && strchr(others, *at))) {
+		at++;
+	}
+	return at;
+}
+
 /* The position after `word` if it stands at `at`, else NULL. */
 static inline const char *skip_word(const char *at, const char *end, const char *word)
 {
@@ -94,6 +103,8 @@ size_t text_width(const char *text);
 /* These return strings that the caller frees. */
 char *text_copy(struct span span);
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Up to `most` bytes of a file, with its NULs made spaces; "" if it cannot be read. */
+char *text_of_file(const char *path, size_t most);
 /* Valid UTF-8 that is safe on a terminal: control characters and undecodable bytes become '?'. */
 char *text_printable(struct span span);
 

@@ -62,10 +62,7 @@ static bool make_folders(char *path, struct failure *failure)
 static bool parse_command(struct named_command *named, size_t index, const char *word,
                           const char *output, struct failure *failure)
 {
-	const char *at = word;
-	while (is_letter(*at) || is_digit(*at) || (at > word && *at && strchr("._-", *at))) {
-		at++;
-	}
+	const char *at = is_letter(*word) || is_digit(*word) ? skip_name(word, "._-") : word;
 	if (at == word || *at != '=' || !at[1]) {
 		return fail(failure,
 		            "\"%s\": write NAME=COMMAND, as in pr='java -jar app.jar', with a name of "

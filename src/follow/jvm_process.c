@@ -28,25 +28,14 @@ struct process {
 	void *context;
 };
 
-/* The caller frees it. Its NULs are made spaces, and it is empty if it cannot be read. */
+/* The caller frees it. */
 static char *read_entry(const struct process *process, const char *name)
 {
-	enum { STEP = 1 << 16 };
-	struct buffer text = { 0 };
+	enum { LONGEST_ENTRY = 1 << 24 };
 	char *path = text_format("/proc/%s/%s", process->pid, name);
-	int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-	for (ssize_t got = 1; descriptor >= 0 && got > 0; text.length += got > 0 ? (size_t)got : 0) {
-		got = read(descriptor, buffer_reserve(&text, STEP), STEP);
-	}
-	for (size_t i = 0; i < text.length; i++) {
-		text.text[i] = (char)(text.text[i] ? text.text[i] : ' ');
-	}
-	buffer_add(&text, span_of(""));
-	if (descriptor >= 0) {
-		close(descriptor);
-	}
+	char *text = text_of_file(path, LONGEST_ENTRY);
 	free(path);
-	return text.text;
+	return text;
 }
 
 static bool entry_has(const struct process *process, const char *name, const char *word)

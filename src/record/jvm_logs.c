@@ -17,11 +17,7 @@ enum { HEAD_BYTES = 1 << 20, LONGEST_ROLE = 60, GRACE_MS = 5000, POLL_MS = 50 };
 /* Of the characters that need no quotes in any JDK's options. */
 static bool is_plain_path(const char *path)
 {
-	const char *at = path;
-	while (is_letter(*at) || is_digit(*at) || (*at && strchr("/._-", *at))) {
-		at++;
-	}
-	return *path == '/' && !*at;
+	return *path == '/' && !*skip_name(path, "/._-");
 }
 
 bool jvm_logs_open(struct jvm_logs *logs, bool with_old_jvms, struct failure *failure)
@@ -44,18 +40,6 @@ bool jvm_logs_open(struct jvm_logs *logs, bool with_old_jvms, struct failure *fa
 	                                           "unified-%%p:time,uptime,level,tags:filecount=0",
 	                                           with_old_jvms ? "-XX:-PrintGCDetails " : "", folder);
 	return true;
-}
-
-/* The start of a file, or "". The caller frees it. */
-static char *read_head(const char *path)
-{
-	char *text = memory_zeroed(HEAD_BYTES + 1, 1);
-	FILE *file = fopen(path, "re");
-	if (file) {
-		text[fread(text, 1, HEAD_BYTES, file)] = '\0';
-		fclose(file);
-	}
-	return text;
 }
 
 static const char *after(const char *text, const char *mark)
@@ -124,7 +108,7 @@ static void find_old_log(struct started_jvm *jvm, const char *arguments, const c
 
 static struct started_jvm read_jvm(const char *path, const char *folder)
 {
-	char *text = read_head(path);
+	char *text = text_of_file(path, HEAD_BYTES);
 	struct started_jvm jvm = {
 		.pid = strtoll(after(text, " process='"), NULL, 10),
 		.start_ms = strtoll(after(text, " time_ms='"), NULL, 10),
@@ -182,7 +166,7 @@ void jvm_logs_find(struct jvm_logs *logs)
 static bool is_running(const struct started_jvm *jvm)
 {
 	char *path = text_format("/proc/%" PRId64 "/stat", jvm->pid);
-	char *status = read_head(path);
+	char *status = text_of_file(path, HEAD_BYTES);
 	const char *name_end = strrchr(status, ')');
 	/* Only /proc tells a zombie from a live process, and not every system has it. */
 	bool running = name_end ? !strstr(name_end, " Z ") : kill((pid_t)jvm->pid, 0) == 0;
