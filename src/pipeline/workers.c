@@ -99,6 +99,9 @@ static void read_in_turn(struct worker *worker, struct batch *batch,
 		}
 		file->is_empty = ledger->counts.bytes == bytes;
 		file->recognised = file->head || ledger->signs_of_gc > signs;
+		/* In a fleet, the next runs can use its memory. */
+		run_free(file->head);
+		file->head = NULL;
 	}
 	reader->demux.cuts_at_silences = false;
 	if (worker->failure.failed) {

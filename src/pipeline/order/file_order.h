@@ -7,7 +7,7 @@
 struct ordered_file {
 	struct input_file *input;
 	int64_t family;            /* the same for the files of one rotated set */
-	struct run *head;          /* its first few events; NULL if none were found or looked for */
+	struct run *head;          /* its first few events, until it has been read; may be NULL */
 	int64_t detail;            /* about how many lines it has for each collection */
 	size_t output;             /* from 1, if its batch is one JVM's outputs side by side; else 0 */
 	bool begins_record;        /* its first line starts with a stamp */
