@@ -13,7 +13,7 @@
 struct named_command {
 	char *name, *folder;
 	const char *text;
-	bool has_old_jvms;
+	enum reach reach;
 };
 
 struct turn {
@@ -117,15 +117,17 @@ static size_t keep_logs(const struct turn *turn, const struct jvm_logs *logs, ch
 	return kept;
 }
 
-static bool logs_are_usable(const struct turn *turn, const struct jvm_logs *logs)
+static bool jvms_have_ended(const struct jvm_logs *logs, struct failure *failure)
 {
 	const struct started_jvm *running = jvm_logs_await(logs);
-	if (running) {
-		return fail(turn->failure,
-		            "the command left a JVM running (%s, pid %" PRId64 "), so its log is "
-		            "unfinished; have the command stop it (for Gradle, --no-daemon)",
-		            running->role, running->pid);
-	}
+	return !running || fail(failure,
+	                        "the command left a JVM running (%s, pid %" PRId64 "), so its log is "
+	                        "unfinished; have the command stop it (for Gradle, --no-daemon)",
+	                        running->role, running->pid);
+}
+
+static bool logs_are_usable(const struct turn *turn, const struct jvm_logs *logs)
+{
 	bool any = false;
 	for (const struct started_jvm *jvm = logs->jvms; jvm != END_OF(logs->jvms, logs->count);
 	     jvm++) {
@@ -140,26 +142,21 @@ static bool logs_are_usable(const struct turn *turn, const struct jvm_logs *logs
 			            "absolute path with %%p and without %%t or rotation",
 			            jvm->role);
 		}
-		if (!jvm->log && !jvm->is_old && turn->number == 1) {
-			note(text_format("%s: the JVM of %s wrote no GC log: it was not started by `java`, or "
-			                 "has -Xlog:disable",
-			                 turn->command->name, jvm->role));
+		if (jvm->is_old && !jvm->log) {
+			return fail(turn->failure, "a JVM of JDK 8 or earlier wrote no GC log");
 		}
-		any |= jvm->log || jvm->is_old;
+		if (!jvm->log && turn->number == 1) {
+			note(
+			    text_format("%s: the JVM of %s wrote no GC log: %s", turn->command->name, jvm->role,
+			                jvm->was_passed_over ? "beside JDK 8, only those that `java` starts can"
+			                                     : "it has -Xlog:disable"));
+		}
+		any |= jvm->log != NULL;
 	}
 	return any || fail(turn->failure,
 	                   logs->count ? "none of the command's JVMs wrote a GC log"
 	                               : "the command started no HotSpot JVM that sees its "
 	                                 "environment (one in a container or a daemon does not)");
-}
-
-static bool lacks_old_log(const struct jvm_logs *logs)
-{
-	bool lacks = false;
-	for (size_t i = 0; i < logs->count; i++) {
-		lacks |= logs->jvms[i].is_old && !logs->jvms[i].log;
-	}
-	return lacks;
 }
 
 /* The logs of a failed run are kept apart, where no check takes them for a whole run. */
@@ -181,23 +178,19 @@ static bool take_turn(const struct turn *turn)
 	struct jvm_logs logs;
 	bool is_done = true;
 	note(text_format("run %zu of %zu: %s", turn->number, turn->options->runs, command->name));
-	if (jvm_logs_open(&logs, command->has_old_jvms, failure)) {
+	if (jvm_logs_open(&logs, command->reach, failure)) {
 		relay_run(
 		    &(struct relayed_command){
 		        command->text, { logs.options[0], logs.options[1] }, logs.folder, turn->stop },
 		    failure);
 		jvm_logs_find(&logs);
-		if (!failure->failed && logs_are_usable(turn, &logs) && lacks_old_log(&logs)) {
-			is_done = command->has_old_jvms;
-			command->has_old_jvms = true;
-			if (is_done) {
-				fail(failure, "a JVM of JDK 8 or earlier wrote no GC log");
-			}
-		}
-		if (failure->failed) {
-			keep_failed_logs(turn, &logs);
-		} else if (is_done) {
+		enum reach needed = jvm_logs_reach_needed(&logs, command->reach);
+		is_done = failure->failed || !jvms_have_ended(&logs, failure) || needed == command->reach;
+		command->reach = needed;
+		if (is_done && !failure->failed && logs_are_usable(turn, &logs)) {
 			keep_logs(turn, &logs, command->folder, failure);
+		} else if (is_done) {
+			keep_failed_logs(turn, &logs);
 		}
 	}
 	jvm_logs_close(&logs);
@@ -224,8 +217,10 @@ enum status command_record(const struct invocation *invocation)
 	for (size_t i = 0; i < count * options->runs && !failure->failed; i++) {
 		struct turn turn = { &named[i % count], i / count + 1, options, stop, failure };
 		while (!take_turn(&turn)) {
-			note(text_format("%s starts JDK 8 or earlier, which needs other flags; so once more",
-			                 turn.command->name));
+			note(text_format("%s starts %s, which needs other flags; so once more",
+			                 turn.command->name,
+			                 turn.command->reach == REACH_OLD_JVMS_TOO ? "JDK 8 or earlier"
+			                                                           : "a JVM without `java`"));
 		}
 	}
 	if (!failure->failed && count == 2) {

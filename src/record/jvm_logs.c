@@ -20,7 +20,7 @@ static bool is_plain_path(const char *path)
 	return *path == '/' && !*skip_name(path, "/._-");
 }
 
-bool jvm_logs_open(struct jvm_logs *logs, bool with_old_jvms, struct failure *failure)
+bool jvm_logs_open(struct jvm_logs *logs, enum reach reach, struct failure *failure)
 {
 	const char *parent = getenv("TMPDIR");
 	parent = parent && is_plain_path(parent) ? parent : "/tmp";
@@ -32,13 +32,20 @@ bool jvm_logs_open(struct jvm_logs *logs, bool with_old_jvms, struct failure *fa
 	struct buffer every = { 0 };
 	buffer_format(&every, "-XX:+UnlockDiagnosticVMOptions -XX:+LogVMOutput -XX:LogFile=%s/vm-%%p",
 	              folder);
-	if (with_old_jvms) {
+	char *unified = text_format("-Xlog:gc*,gc+phases=debug,safepoint:file=%s/"
+	                            "unified-%%p:time,uptime,level,tags:filecount=0",
+	                            folder);
+	if (reach == REACH_OLD_JVMS_TOO) {
 		buffer_format(&every, " -Xloggc:%s/gc-%%p -XX:+PrintGCDetails", folder);
+		logs->options[FOR_JAVA_9_ON] = text_format("-XX:-PrintGCDetails %s", unified);
+		free(unified);
+	} else if (reach == REACH_OTHER_LAUNCHERS_TOO) {
+		buffer_format(&every, " %s", unified);
+		free(unified);
+	} else {
+		logs->options[FOR_JAVA_9_ON] = unified;
 	}
 	logs->options[FOR_EVERY_JVM] = every.text;
-	logs->options[FOR_JAVA_9_ON] = text_format("%s-Xlog:gc*,gc+phases=debug,safepoint:file=%s/"
-	                                           "unified-%%p:time,uptime,level,tags:filecount=0",
-	                                           with_old_jvms ? "-XX:-PrintGCDetails " : "", folder);
 	return true;
 }
 
@@ -72,11 +79,12 @@ static char *role_of_command(const char *command)
 	return role.length ? role.text : text_format("java");
 }
 
-/* Takes over `path`. A file that is older than the JVM is another's. */
+/* Takes over `path`. A file that is older than the JVM is another's; -Xlog:disable leaves an empty
+ * one. */
 static char *if_written(char *path, const struct started_jvm *jvm)
 {
 	struct stat status;
-	if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+	if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
 	    status.st_mtime + 1 >= jvm->start_ms / 1000) {
 		return path;
 	}
@@ -119,6 +127,7 @@ static struct started_jvm read_jvm(const char *path, const char *folder)
 		find_old_log(&jvm, after(text, "<args>\n"), folder);
 	} else {
 		jvm.log = if_written(text_format("%s/unified-%" PRId64, folder, jvm.pid), &jvm);
+		jvm.was_passed_over = !strstr(text, "/unified-%p");
 	}
 	free(text);
 	return jvm;
@@ -160,6 +169,21 @@ void jvm_logs_find(struct jvm_logs *logs)
 			free(role);
 		}
 	}
+}
+
+enum reach jvm_logs_reach_needed(const struct jvm_logs *logs, enum reach had)
+{
+	bool has_old = false;
+	bool has_passed_over = false;
+	for (const struct started_jvm *jvm = logs->jvms; jvm != END_OF(logs->jvms, logs->count);
+	     jvm++) {
+		if (jvm->is_old && !jvm->log && !jvm->logs_by_itself) {
+			return REACH_OLD_JVMS_TOO;
+		}
+		has_old |= jvm->is_old;
+		has_passed_over |= jvm->was_passed_over;
+	}
+	return has_passed_over && !has_old && had == REACH_JAVA_9_ON ? REACH_OTHER_LAUNCHERS_TOO : had;
 }
 
 /* Where nothing reaps orphans, as in many containers, an ended process keeps its pid. */

@@ -7,11 +7,16 @@
 
 struct started_jvm {
 	int64_t pid, start_ms;
-	char *role;          /* its main class or jar; the second of a name is "NAME-2" */
-	char *log;           /* NULL if it wrote no GC log */
-	bool is_old;         /* JDK 8 or earlier */
-	bool logs_by_itself; /* an old JVM has one GC log, and its command line chose where */
+	char *role;           /* its main class or jar; the second of a name is "NAME-2" */
+	char *log;            /* NULL if it wrote no GC log */
+	bool is_old;          /* JDK 8 or earlier */
+	bool logs_by_itself;  /* an old JVM has one GC log, and its command line chose where */
+	bool was_passed_over; /* a later one that `java` did not start, and so got no -Xlog */
 };
+
+/* No options reach every JVM. Only `java` reads the variable that JDK 8 ignores; JDK 8 refuses to
+ * start with -Xlog in the other; and later JDKs warn of JDK 8's flags. */
+enum reach { REACH_JAVA_9_ON, REACH_OLD_JVMS_TOO, REACH_OTHER_LAUNCHERS_TOO };
 
 struct jvm_logs {
 	char *folder;
@@ -20,11 +25,12 @@ struct jvm_logs {
 	size_t count;
 };
 
-/* No option makes JDK 8 log that later JDKs take without a warning, so it is given only
- * `with_old_jvms`. Close the logs even after a failure. */
-bool jvm_logs_open(struct jvm_logs *logs, bool with_old_jvms, struct failure *failure);
+/* Close the logs even after a failure. */
+bool jvm_logs_open(struct jvm_logs *logs, enum reach reach, struct failure *failure);
 /* Call it once the command has ended. */
 void jvm_logs_find(struct jvm_logs *logs);
+/* The reach that would have had more of those JVMs log, or else the one that they had. */
+enum reach jvm_logs_reach_needed(const struct jvm_logs *logs, enum reach had);
 /* Gives the JVMs a moment to end, and returns one that has not; else NULL. */
 const struct started_jvm *jvm_logs_await(const struct jvm_logs *logs);
 /* Removes the folder. HotSpot's logs hold the command lines, which may hold secrets. */

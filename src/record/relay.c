@@ -36,7 +36,8 @@ static void pass_line(const struct relayed_command *command, struct span line, F
 		return;
 	}
 	for (size_t i = 0; i < OPTION_VARIABLES && text_find(line.text, end, "Picked up "); i++) {
-		const char *ours = text_find(line.text, end, command->options[i]);
+		const char *ours =
+		    command->options[i] ? text_find(line.text, end, command->options[i]) : NULL;
 		if (ours) {
 			const char *rest = skip_spaces(ours + strlen(command->options[i]), end);
 			if (rest < end && *rest != '\n' && *rest != '\r') {
@@ -112,6 +113,9 @@ static _Noreturn void become_command(const struct relayed_command *command,
 	dup2(streams[0].ends[1], STDOUT_FILENO);
 	dup2(streams[!is_shared].ends[1], STDERR_FILENO);
 	for (size_t i = 0; i < OPTION_VARIABLES; i++) {
+		if (!command->options[i]) {
+			continue;
+		}
 		const char *own = getenv(variables[i]);
 		char *value = text_format("%s%s%s", command->options[i], own ? " " : "", own ? own : "");
 		setenv(variables[i], value, 1);

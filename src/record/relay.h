@@ -10,7 +10,7 @@ enum option_variable { FOR_EVERY_JVM, FOR_JAVA_9_ON, OPTION_VARIABLES };
 
 struct relayed_command {
 	const char *text;
-	const char *options[OPTION_VARIABLES]; /* they go ahead of any that the variables hold */
+	const char *options[OPTION_VARIABLES]; /* put ahead of what the variables hold; or NULL */
 	const char *folder; /* a warning that names it is ours, and is left out too */
 	const volatile sig_atomic_t *stop;
 };

@@ -12,8 +12,9 @@ static char *change_text(const struct compared *cell)
 	if (isnan(cell->low_pct)) {
 		return text_format("%s", format_change(cell->change_pct).text);
 	}
-	return text_format("%s (%+.0f to %+.0f)", format_change(cell->change_pct).text, cell->low_pct,
-	                   cell->high_pct);
+	/* Adding zero takes the sign off what rounds to it. */
+	return text_format("%s (%+.0f to %+.0f)", format_change(cell->change_pct).text,
+	                   rint(cell->low_pct) + 0.0, rint(cell->high_pct) + 0.0);
 }
 
 /* The first side, and the sides from `first` up to `end`. */

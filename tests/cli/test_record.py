@@ -12,18 +12,20 @@ JAVA = r'''
 import os, re, shutil, sys, time
 version, *arguments = sys.argv[1:]
 options = os.environ["JAVA_TOOL_OPTIONS"]
-if version != "1.8":
-    print("NOTE: Picked up JDK_JAVA_OPTIONS:", os.environ["JDK_JAVA_OPTIONS"], file=sys.stderr)
+launcher = os.environ.get("JDK_JAVA_OPTIONS", "") * (version != "1.8" and arguments != ["Javac"])
+if launcher:
+    print("NOTE: Picked up JDK_JAVA_OPTIONS:", launcher, file=sys.stderr)
 print("Picked up JAVA_TOOL_OPTIONS:", options, file=sys.stderr)
-options = " ".join([options, *(word for word in arguments if word.startswith("-X"))])
+assert version != "1.8" or "-Xlog:" not in options
+options = " ".join([options, launcher, *(word for word in arguments if word.startswith("-X"))])
 pid, command = os.getpid(), " ".join(word for word in arguments if not word.startswith("-X"))
 with open(re.search(r"LogFile=(\S+)", options)[1].replace("%p", f"pid{pid}"), "w") as log:
     log.write(f"<hotspot_log process='{pid}' time_ms='{time.time() * 1000:.0f}'>\n<args>\n"
               f"{options} \n</args>\n<command>\n{command}\n</command>\n"
               f"java.vm.specification.version={version}\n")
 if version != "1.8":
-    path = re.search("file=([^:]+)", os.environ["JDK_JAVA_OPTIONS"])[1].replace("%p", str(pid))
-    shutil.copyfile("jdk21-g1.log", path)
+    for path in re.findall("file=([^:]+)", options):
+        shutil.copyfile("jdk21-g1.log", path.replace("%p", str(pid)))
 elif paths := re.findall(r"-Xloggc:(\S+)", options):
     shutil.copyfile("jdk8-cms.log", paths[-1].replace("%p", f"pid{pid}").replace("%t", "now"))
 print(command, flush=True)
@@ -67,6 +69,14 @@ class Record(Case):
     def test_jdk_8_takes_one_more_run(self):
         self.assertEqual(self.record("--runs", 2, f"a={self.java} 1.8 Old").stdout, "Old\n" * 3)
         self.assertEqual(self.kept(), ["a/run1.jvm-Old.log", "a/run2.jvm-Old.log"])
+
+    def test_another_launcher_takes_one_more_run_unless_jdk_8_would_not_start(self):
+        both = f"{self.java} 21 Javac; {self.java}"
+        done = self.record("--runs", 1, f"a={both} 21 App", f"b={both} 1.8 Old")
+        self.assertEqual(done.stdout, "Javac\nApp\n" * 2 + "Javac\nOld\n" * 2)
+        self.assertEqual(self.kept(),
+                         ["a/run1.jvm-App.log", "a/run1.jvm-Javac.log", "b/run1.jvm-Old.log"])
+        self.assertIn("b: the JVM of Javac wrote no GC log", done.stderr)
 
     def test_jdk_8_keeps_its_own_log(self):
         done = self.record("--runs", 1, f"a={self.java} 1.8 -Xloggc:{self.scratch}/gc-%p.log Old")

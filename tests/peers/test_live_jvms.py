@@ -75,6 +75,13 @@ class Pid(JvmCase):
 
 @needs("java", "javac")
 class Recorded(JvmCase):
+    def test_record_reaches_javac_and_names_a_jvm_that_will_not_log(self):
+        runs = self.scratch / "runs"
+        done = self.gcsift("record", "-o", runs, "--runs", 1,
+                           "a=javac -version; java -Xlog:disable -version")
+        self.assertEqual([log.name for log in (runs / "a").iterdir()], ["run1.jvm-Main.log"])
+        self.assertIn("it has -Xlog:disable", done.stderr)
+
     def test_record_changes_neither_the_output_nor_the_program_s_own_log(self):
         own, runs = self.scratch / "own.log", self.scratch / "runs"
         command = (f"java -version 2>&1; java -Xmx64m -Dseconds=1 -Xlog:gc:file={own} "
