@@ -133,6 +133,13 @@ class Repeats(Identity):
         lines = log(0)
         self.assertEqual(self.report(stdin="".join(lines[:20] + lines[19:]))["pauses"]["count"], 31)
 
+    def test_a_repeat_without_stamps_may_lend_its_sizes_to_the_record_that_it_cuts(self):
+        lines = [line for i in range(12) for line in (
+            f"[GC pause (G1 Evacuation Pause) (young), 0.00{2000 + 7 * i}0 secs]\n",
+            f"   [Eden: 36.0M(36.0M)->0.0B(36.0M) Survivors: 4096.0K->4096.0K Heap: {50 + i}.0M(99.0M)"
+            f"->{14 + i}.0M(99.0M)]\n")]
+        self.assertEqual(self.report(stdin="".join(lines[:17] + lines[15:]))["pauses"]["count"], 12)
+
     def test_openj9_pieces_newest_first_keep_the_pauses_before_their_overlap(self):
         lines = fixture("openj9-gencon.xml").splitlines(keepends=True)
         self.assertEqual(self.report(stdin=b"".join(lines[39:] + lines[:81]))["pauses"],

@@ -17,20 +17,25 @@ bool unstamped_repeats_drop(struct unstamped_repeats *repeats, const struct even
 	if (repeats->sizes_recur || known(value[F_GC_ID])) {
 		return false;
 	}
-	for (size_t i = 0; i < repeats->count && i < PAUSES_RECALLED; i++) {
+	bool came_again = false;
+	for (size_t i = 0; i < repeats->count && i < PAUSES_RECALLED && known(pause.before); i++) {
 		const struct recalled_pause *earlier = &repeats->latest[i];
-		bool is_same = earlier->duration == pause.duration;
+		bool has_sizes = earlier->before == pause.before && earlier->after == pause.after;
 		/* The repeat may have begun before the record got to its sizes. */
-		bool was_cut =
-		    is_same && !known(earlier->before) && i == (repeats->count - 1) % PAUSES_RECALLED;
-		if (known(pause.before) &&
-		    (was_cut || (earlier->before == pause.before && earlier->after == pause.after))) {
-			*is_suspect |= is_same;
-			repeats->dropped_pause = is_same && repeats->count >= FEWEST_BEFORE_A_REPEAT;
+		bool was_cut = !known(earlier->before) && i == (repeats->count - 1) % PAUSES_RECALLED;
+		if (earlier->duration == pause.duration && (has_sizes || was_cut)) {
+			*is_suspect = true;
+			repeats->dropped_pause = repeats->count >= FEWEST_BEFORE_A_REPEAT;
 			repeats->sizes_recur = !repeats->dropped_pause;
+			repeats->sizes_came_again = false;
 			return repeats->dropped_pause;
 		}
+		came_again |= has_sizes;
 	}
+	/* A record that was cut may have got its sizes from the repeat. The next pause will show. */
+	repeats->sizes_recur = repeats->sizes_came_again;
+	repeats->sizes_came_again = came_again;
+	pause.before = came_again ? UNKNOWN : pause.before;
 	repeats->latest[repeats->count++ % PAUSES_RECALLED] = pause;
 	return false;
 }

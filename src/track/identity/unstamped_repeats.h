@@ -14,6 +14,7 @@ struct unstamped_repeats {
 		int64_t before, after, duration;
 	} latest[PAUSES_RECALLED];
 	size_t count;
+	bool sizes_came_again; /* in the last pause */
 	bool sizes_recur;
 	bool dropped_pause; /* so the next safepoint is a repeat too */
 };
