@@ -108,6 +108,8 @@ def measure(gcsift: Path, log: Path) -> dict[str, str]:
         cells[f"`{command}`"] = ratio(f"{gcsift} {command} {log}{allowed}", md5sum) if runs else "-"
     cells["`compare`, against `md5sum` twice"] = ratio(f"{gcsift} compare {log} {log}",
                                                        f"{md5sum} {log}")
+    alone = f"{gcsift} --threads 1 {log}"
+    cells["two of `--threads 1` at once, against one"] = ratio(f"{alone} & {alone}; wait", alone)
     cells["pipe, against `md5sum` from a pipe"] = ratio(f"cat {log} | {gcsift}",
                                                         f"cat {log} | md5sum")
     for name, change in (("Docker JSON", docker), ("CRI", cri),
