@@ -1,10 +1,13 @@
 import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
+import java.net.HttpCookie;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +27,7 @@ import javax.xml.parsers.DocumentBuilderFactory;
  * Compiles on JDK 8 and later. System properties:
  *
  * <ul>
- *   <li>program: xml, ledger, search, calendar or routes
+ *   <li>program: xml, ledger, search, calendar, routes, cookies or prices
  *   <li>requests: how many to serve
  *   <li>held: how many of the latest answers wait in a queue, and so survive a collection
  *   <li>garbage: how many KiB each request wastes
@@ -105,6 +108,24 @@ public final class Requests {
         return ways;
     }
 
+    private static Object cookies() {
+        List<Object> session = new ArrayList<>();
+        for (int i = 0; i < 8; i++) {
+            URI page = URI.create("https://shop.example/" + word() + "/cart?item=" + word());
+            String token = Base64.getEncoder().encodeToString(page.toString().getBytes(StandardCharsets.UTF_8));
+            session.add(page);
+            session.addAll(HttpCookie.parse("id=" + token + "; Path=" + page.getPath()));
+        }
+        return session;
+    }
+
+    private static Object prices() {
+        String table = Stream.generate(() -> word() + "," + RANDOM.nextInt(9999)).limit(50)
+            .collect(Collectors.joining("\n"));
+        return Stream.of(table.split("\n")).map(row -> row.split(",")).collect(Collectors.groupingBy(
+            row -> row[0], Collectors.mapping(row -> Long.valueOf(row[1]), Collectors.toList())));
+    }
+
     private static Object answer(String program, DocumentBuilder parser) throws Exception {
         switch (program) {
             case "xml":
@@ -115,6 +136,10 @@ public final class Requests {
                 return calendar();
             case "routes":
                 return routes();
+            case "cookies":
+                return cookies();
+            case "prices":
+                return prices();
             default:
                 return search();
         }

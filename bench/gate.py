@@ -61,11 +61,14 @@ SETS = {
         Setup("ledger", 11, "ConcMarkSweep"), Setup("xml", 25, "G1", terse=True),
         Setup("ledger", 21, "Parallel"), Setup("search", 8, "G1"), Setup("xml", 21, "Serial"),
         Setup("search", 21, "Z"),
-    ],
-    "held-out": [
         Setup("calendar", 8, "ConcMarkSweep"), Setup("routes", 11, "ConcMarkSweep"),
         Setup("routes", 17, "G1"), Setup("calendar", 21, "G1"), Setup("routes", 25, "Parallel"),
         Setup("calendar", 11, "Serial"), Setup("routes", 21, "Shenandoah"),
+    ],
+    "held-out": [
+        Setup("cookies", 8, "ConcMarkSweep"), Setup("prices", 11, "ConcMarkSweep"),
+        Setup("cookies", 25, "G1"), Setup("prices", 11, "G1"), Setup("cookies", 17, "Parallel"),
+        Setup("prices", 25, "Serial"), Setup("prices", 17, "Z"),
     ],
 }
 

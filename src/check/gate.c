@@ -11,6 +11,10 @@
 #define POWERLESS 2
 /* Pauses that keep this share of the cores that they used to have were not kept waiting. */
 #define SAME_CORES 0.9
+/* Slower code lengthens even the quickest pause by this; a machine's bad spell, worth up to the
+ * other, spares some. With one run a side, nothing else tells the two apart. */
+#define QUICKEST_RISE 1.25
+#define BAD_SPELL 1.5
 
 /* One metric. The samples are signed, so that more is worse. */
 struct trial {
@@ -124,6 +128,12 @@ static double machine_allowance(const struct trial *trial)
 	bool had_its_cores =
 	    sides->cpu_says == CPU_SAYS_WORKING &&
 	    sides->cpu_per_pause > SAME_CORES * sides_ratio(sides, measure_metric, METRIC_PAUSES_MEAN);
+	bool may_be_spell = is_typical(metric) && !trial->gate->is_chosen &&
+	                    sides->quickest < QUICKEST_RISE &&
+	                    (trial->baseline.count == 1 || trial->candidate.count == 1);
+	if (!is_slower && may_be_spell) {
+		return slowness * BAD_SPELL;
+	}
 	if (!is_slower || had_its_cores) {
 		return slowness;
 	}

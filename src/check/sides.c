@@ -73,7 +73,16 @@ double sides_length(const struct sides *sides, const struct figures *figures)
 	return fmax(fmin(time, bytes), fmin(fmax(time, bytes), 1));
 }
 
-enum reading { RUNNING, SLOWNESS, SURVIVED, SURVIVED_EACH, PROMOTED_EACH, CPU_EACH, CPU_VARIANCE };
+enum reading {
+	RUNNING,
+	SLOWNESS,
+	SURVIVED,
+	SURVIVED_EACH,
+	PROMOTED_EACH,
+	QUICKEST,
+	CPU_EACH,
+	CPU_VARIANCE
+};
 
 static double measure_reading(const struct sides *sides, const struct analysed_run *run, int what)
 {
@@ -81,12 +90,14 @@ static double measure_reading(const struct sides *sides, const struct analysed_r
 	double survived = real_of(run->run->totals.survived);
 	double cpu = figure[METRIC_USER] + figure[METRIC_SYS];
 	double pauses = figure[METRIC_PAUSES_COUNT];
+	const struct histogram *young = totals_pauses(&run->run->totals, KIND_YOUNG);
 	const double readings[] = {
 		[RUNNING] = running_time(&run->figures),
 		[SLOWNESS] = figure[METRIC_THROUGHPUT] / figure[METRIC_ALLOCATION_RATE],
 		[SURVIVED] = survived / sides_length(sides, &run->figures),
 		[SURVIVED_EACH] = survived / figure[METRIC_YOUNG_COUNT],
 		[PROMOTED_EACH] = figure[METRIC_PROMOTED] / figure[METRIC_YOUNG_COUNT],
+		[QUICKEST] = young->count ? (double)young->min_ns : NAN,
 		[CPU_EACH] = cpu / pauses,
 		/* Of CPU_EACH, from counting in ticks. A pause shorter than a tick gets one or none. */
 		[CPU_VARIANCE] =
@@ -205,6 +216,7 @@ struct sides sides_contrast(const struct summary *first, const struct summary *s
 		sides.pauses[side] = sides_median(&sides, side, measure_per_length, METRIC_PAUSES_COUNT);
 	}
 	sides.slowness = sides_ratio(&sides, measure_reading, SLOWNESS);
+	sides.quickest = sides_ratio(&sides, measure_reading, QUICKEST);
 	weigh_cpu(&sides);
 	weigh_work(&sides);
 	sides.swollen_phase =

@@ -208,6 +208,13 @@ class Witnesses(Gate):
         self.edge("pauses.count", log(20), log(40, 3.9), log(40, 4.1))
         self.edge("pauses.count", log(20, 0.4), log(40, 0.45), log(40, 0.55))
 
+    def test_one_run_whose_quickest_pause_is_as_quick_needs_a_greater_rise(self):
+        def log(quickest, others):
+            return terse([quickest] + [others] * 19)
+        self.edge("pauses.p50", terse(), log(12.4, 17), log(12.6, 17))
+        self.edge("pauses.p50", terse(), log(10, 23.9), log(10, 24.1))
+        self.edge("pauses.p50", terse(), log(10, 16.9), log(10, 17.1), "--tolerance", "70%")
+
     def test_a_slower_machine_is_named(self):
         detail = self.edge("pauses.p50", terse(), terse(18, gap=1.19), terse(18, gap=1.21),
                            verdict="unknown")
