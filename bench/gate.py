@@ -18,7 +18,8 @@ from jvm import Jvm
 ROUNDS = 6
 DRAWS = 100
 SIZES = (5, 3, 1)
-COMMON = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms256m", "-Xmx256m", "-Drequests=120000"]
+COMMON = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms256m", "-Xmx256m",
+          "-Drequests=120000"]
 # Each fault's property in Requests.java, and the dose from which the search for one starts.
 FAULTS = {"held": 60, "garbage": 6, "finalizers": 2, "threads": 40}
 LEAST_COST = 1.3
@@ -50,7 +51,8 @@ class Setup(NamedTuple):
         if self.jdk == 8:
             logging = [f"-Xloggc:{log}", *["-XX:+PrintGCDetails"] * (not self.terse)]
         young = [] if self.is_concurrent else ["-Xmn24m"]
-        return [*COMMON, *young, *logging, f"-XX:+Use{self.collector}GC", f"-Dprogram={self.program}"]
+        return [*COMMON, *young, *logging, f"-XX:+Use{self.collector}GC",
+                f"-Dprogram={self.program}"]
 
 
 # The thresholds were chosen with the first set in view, and without the second.
@@ -89,7 +91,7 @@ def time_paused(gcsift: Path, logs: list[Path]) -> float:
 
 
 def find_doses(gcsift: Path, jvm: Jvm, setup: Setup, pilot: Path) -> dict[str, list[str]]:
-    """The least dose of each fault that costs 30% more pause time in two pilot runs, if any does."""
+    """The least dose of each fault that costs 30% more pause time in two pilot runs, if any."""
     def cost(fault: list[str]) -> float:
         record(jvm, setup, pilot, fault)
         return time_paused(gcsift, [pilot])
@@ -108,7 +110,8 @@ def find_doses(gcsift: Path, jvm: Jvm, setup: Setup, pilot: Path) -> dict[str, l
 def record_setup(gcsift: Path, jvm: Jvm, setup: Setup, folder: Path) -> None:
     """Variants take turns, so that the machine's moods fall on all alike. Unchanged code runs twice
     a round, since both sides of a check are drawn from it."""
-    faults = {} if setup.is_concurrent else find_doses(gcsift, jvm, setup, folder.with_name("pilot.log"))
+    pilot = folder.with_name("pilot.log")
+    faults = {} if setup.is_concurrent else find_doses(gcsift, jvm, setup, pilot)
     for number in range(ROUNDS):
         for turn, variant in enumerate(["same", *faults, "same", "busy"]):
             record(jvm, setup, folder / variant / f"{number}-{turn}.log", faults.get(variant, []),

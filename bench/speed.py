@@ -118,7 +118,8 @@ def measure(gcsift: Path, log: Path) -> dict[str, str]:
         cells[f"{name}, against `md5sum` of that"] = ratio(f"{gcsift} {other}", f"md5sum {other}")
         other.unlink()
     other = rewritten(log, shipped, EXPORTED_LINES)
-    cells["Filebeat's JSON, against `md5sum` of that"] = ratio(f"{gcsift} {other}", f"md5sum {other}")
+    cells["Filebeat's JSON, against `md5sum` of that"] = ratio(f"{gcsift} {other}",
+                                                               f"md5sum {other}")
     other.unlink()
     for tool in ("gzip", "zstd"):
         packed = log.with_suffix(f".{tool}")

@@ -138,7 +138,8 @@ class Damage(Case):
     def test_full_collections_picked_from_a_log_without_details(self):
         def report(left, cause="Allocation Failure"):
             line = f".000: [Full GC ({cause})  2900K->{left}K(3000K), 0.0100000 secs]\n"
-            return self.gcsift(self.write("picked.log", f"1{line}2{line}"), "jdk8-serial.log").stdout
+            picked = self.write("picked.log", f"1{line}2{line}")
+            return self.gcsift(picked, "jdk8-serial.log").stdout
         self.assertIn("imply young", " ".join(report(1000).split()))
         self.assertNotIn("imply", report(1900))
         self.assertNotIn("imply", report(1000, "System.gc()"))

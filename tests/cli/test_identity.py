@@ -123,8 +123,9 @@ class Repeats(Identity):
 
     def test_a_short_repeat_without_stamps_counts_once_unless_the_heap_is_steady(self):
         def log(growth):
-            return [f"[GC (Allocation Failure)  {9000 + growth * i}K->{1000 + growth * i}K(64000K), "
-                    f"0.00{2000 + i}0 secs]\nTotal time for which application threads were "
+            return [f"[GC (Allocation Failure)  {9000 + growth * i}K->{1000 + growth * i}K"
+                    f"(64000K), 0.00{2000 + i}0 secs]\n"
+                    "Total time for which application threads were "
                     f"stopped: 0.00{2100 + i}0 seconds\n" for i in range(30)]
         for again in (1, 2):
             lines = log(8)
@@ -136,8 +137,8 @@ class Repeats(Identity):
     def test_a_repeat_without_stamps_may_lend_its_sizes_to_the_record_that_it_cuts(self):
         lines = [line for i in range(12) for line in (
             f"[GC pause (G1 Evacuation Pause) (young), 0.00{2000 + 7 * i}0 secs]\n",
-            f"   [Eden: 36.0M(36.0M)->0.0B(36.0M) Survivors: 4096.0K->4096.0K Heap: {50 + i}.0M(99.0M)"
-            f"->{14 + i}.0M(99.0M)]\n")]
+            f"   [Eden: 36.0M(36.0M)->0.0B(36.0M) Survivors: 4096.0K->4096.0K Heap: {50 + i}.0M"
+            f"(99.0M)->{14 + i}.0M(99.0M)]\n")]
         self.assertEqual(self.report(stdin="".join(lines[:17] + lines[15:]))["pauses"]["count"], 12)
 
     def test_openj9_pieces_newest_first_keep_the_pauses_before_their_overlap(self):
@@ -193,8 +194,9 @@ class Repeats(Identity):
         seconds = [chance.uniform(0.002, 0.009) + 0.1 * (i < 15 or i > 75) for i in range(90)]
         lines = [f"[GC (Allocation Failure)  {9000 + i}K->{1000 + i}K(64000K), {s:.7f} secs]\n"
                  for i, s in enumerate(seconds)]
-        early, late, rest = (self.write(f"{i}.json", self.gcsift("--json", stdin="".join(part)).stdout)
-                             for i, part in enumerate((lines[:60], lines[30:], lines[60:])))
+        early, late, rest = (
+            self.write(f"{i}.json", self.gcsift("--json", stdin="".join(part)).stdout)
+            for i, part in enumerate((lines[:60], lines[30:], lines[60:])))
         self.refused("overlap", early, late)
         self.assertEqual(self.report(early, rest)["pauses"]["count"], 90)
 

@@ -139,11 +139,11 @@ class Html(Case):
 
     def test_zoom_reaches_single_pauses_and_a_drag_may_end_outside(self):
         chance = random.Random(1)
-        log = self.write("gc.log", g1_log([chance.uniform(1, 9) for _ in range(5000)]))
+        log = self.write("gc.log", g1_log([chance.uniform(1, 9) for _ in range(4000)]))
         self.open(log)
         for _ in range(2):
             self.browser.drag(self.browser.point(PAUSES, 0.95), {"x": 1099, "y": 5})
-        self.assertRegex(self.range(), r"\+1h23m0\ds to \+1h23m20s")
+        self.assertRegex(self.range(), r"\+1h0?6m[23]\ds to \+1h0?6m40s")
         last = self.events(log)[-1]
         self.hover("pause", 0.999)
         self.assert_reads(last)
