@@ -1,4 +1,5 @@
 import java.io.ByteArrayInputStream;
+import java.io.StringReader;
 import java.math.BigDecimal;
 import java.net.HttpCookie;
 import java.net.URI;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Properties;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
@@ -27,7 +29,7 @@ import javax.xml.parsers.DocumentBuilderFactory;
  * Compiles on JDK 8 and later. System properties:
  *
  * <ul>
- *   <li>program: xml, ledger, search, calendar, routes, cookies or prices
+ *   <li>program: xml, ledger, search, calendar, routes, cookies, prices, invoices or configs
  *   <li>requests: how many to serve
  *   <li>held: how many of the latest answers wait in a queue, and so survive a collection
  *   <li>garbage: how many KiB each request wastes
@@ -126,6 +128,24 @@ public final class Requests {
             row -> row[0], Collectors.mapping(row -> Long.valueOf(row[1]), Collectors.toList())));
     }
 
+    private static Object invoices() {
+        List<Object> lines = new ArrayList<>();
+        BigDecimal total = BigDecimal.ZERO;
+        for (int i = 0; i < 14; i++) {
+            BigDecimal price = BigDecimal.valueOf(RANDOM.nextInt(99_999), 2);
+            total = total.add(price);
+            lines.add(new Object[] {price, String.format("%-12s %8s %9s", word(), price, total)});
+        }
+        return lines;
+    }
+
+    private static Object configs() throws Exception {
+        Properties settings = new Properties();
+        settings.load(new StringReader(Stream.generate(() -> word() + "." + word() + "=" + word())
+            .limit(25).collect(Collectors.joining("\n"))));
+        return settings;
+    }
+
     private static Object answer(String program, DocumentBuilder parser) throws Exception {
         switch (program) {
             case "xml":
@@ -140,6 +160,10 @@ public final class Requests {
                 return cookies();
             case "prices":
                 return prices();
+            case "invoices":
+                return invoices();
+            case "configs":
+                return configs();
             default:
                 return search();
         }

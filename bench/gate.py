@@ -19,9 +19,9 @@ ROUNDS = 6
 DRAWS = 100
 SIZES = (5, 3, 1)
 COMMON = ["-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms256m", "-Xmx256m",
-          "-Drequests=120000"]
+          "-Drequests=70000"]
 # Each fault's property in Requests.java, and the dose from which the search for one starts.
-FAULTS = {"held": 60, "garbage": 6, "finalizers": 2, "threads": 40}
+FAULTS = {"held": 120, "garbage": 6, "finalizers": 3, "threads": 80}
 LEAST_COST = 1.3
 DOSE_STEPS = 7
 # A fault that turns out to add less pause time than either of these is left out of the sums.
@@ -46,10 +46,11 @@ class Setup(NamedTuple):
 
     def flags(self, log: Path) -> list[str]:
         """Unless it is terse, it logs what `gcsift record` has a JVM log."""
-        tags = "gc" if self.terse else "gc*,gc+phases=debug,safepoint"
+        tags = "gc" if self.terse else "gc*,gc+phases=debug,gc+phases+ref=debug,safepoint=debug"
         logging = [f"-Xlog:{tags}:file={log}::filecount=0"]
         if self.jdk == 8:
-            logging = [f"-Xloggc:{log}", *["-XX:+PrintGCDetails"] * (not self.terse)]
+            details = [] if self.terse else ["GCDetails", "ReferenceGC", "GCApplicationStoppedTime"]
+            logging = [f"-Xloggc:{log}", *(f"-XX:+Print{name}" for name in details)]
         young = [] if self.is_concurrent else ["-Xmn24m"]
         return [*COMMON, *young, *logging, f"-XX:+Use{self.collector}GC",
                 f"-Dprogram={self.program}"]
@@ -66,11 +67,15 @@ SETS = {
         Setup("calendar", 8, "ConcMarkSweep"), Setup("routes", 11, "ConcMarkSweep"),
         Setup("routes", 17, "G1"), Setup("calendar", 21, "G1"), Setup("routes", 25, "Parallel"),
         Setup("calendar", 11, "Serial"), Setup("routes", 21, "Shenandoah"),
-    ],
-    "held-out": [
         Setup("cookies", 8, "ConcMarkSweep"), Setup("prices", 11, "ConcMarkSweep"),
         Setup("cookies", 25, "G1"), Setup("prices", 11, "G1"), Setup("cookies", 17, "Parallel"),
         Setup("prices", 25, "Serial"), Setup("prices", 17, "Z"),
+    ],
+    "held-out": [
+        Setup("invoices", 8, "ConcMarkSweep"), Setup("configs", 11, "ConcMarkSweep"),
+        Setup("invoices", 21, "G1"), Setup("configs", 17, "G1"), Setup("configs", 8, "Parallel"),
+        Setup("invoices", 25, "Parallel"), Setup("configs", 21, "Serial"),
+        Setup("invoices", 17, "Shenandoah"),
     ],
 }
 
@@ -91,17 +96,17 @@ def time_paused(gcsift: Path, logs: list[Path]) -> float:
 
 
 def find_doses(gcsift: Path, jvm: Jvm, setup: Setup, pilot: Path) -> dict[str, list[str]]:
-    """The least dose of each fault that costs 30% more pause time in two pilot runs, if any."""
+    """The least dose of each fault that costs 30% more pause time, if any. A shared machine
+    drifts, so each of two pilot runs is held against an unchanged one just before it."""
     def cost(fault: list[str]) -> float:
         record(jvm, setup, pilot, fault)
         return time_paused(gcsift, [pilot])
 
-    goal = LEAST_COST * median(cost([]) for _ in range(3))
     found = {}
     for name, first in FAULTS.items():
         for step in range(DOSE_STEPS):
             fault = [f"-D{name}={first * 1.6 ** step:.0f}"]
-            if all(cost(fault) >= goal for _ in range(2)):
+            if all(LEAST_COST * cost([]) <= cost(fault) for _ in range(2)):
                 found[name] = fault
                 break
     return found
@@ -138,13 +143,22 @@ def print_row(setup: str, variant: str, cost: str, cells: list[Counter[int]]) ->
           *(f"{seen[1] / seen.total():.1%} / {seen[3] / seen.total():.1%} |" for seen in cells))
 
 
+def added_time(gcsift: Path, variant: Path) -> float:
+    """Each run is held against the unchanged ones of its own round."""
+    def in_round(folder: Path, number: int) -> float:
+        return time_paused(gcsift, list(folder.glob(f"{number}-*")))
+
+    return median(in_round(variant, number) - in_round(variant.with_name("same"), number)
+                  for number in range(ROUNDS))
+
+
 def print_rates(gcsift: Path, title: str, folders: list[Path]) -> None:
     sums: dict[str, list[Counter[int]]] = {}
     for folder in folders:
         usual = time_paused(gcsift, list(folder.glob("same/*")))
         for variant in sorted(folder.iterdir()):
             cells = [statuses(gcsift, variant, size) for size in SIZES]
-            added = time_paused(gcsift, list(variant.iterdir())) - usual
+            added = added_time(gcsift, variant)
             print_row(folder.name, variant.name, f"{added / usual:+.0%}", cells)
             if variant.name in FAULTS and added < max(LEAST_COUNTED * usual, LEAST_COUNTED_MS):
                 continue

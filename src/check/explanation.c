@@ -88,6 +88,11 @@ static void add_work(struct buffer *text, const char *link, const struct sides *
 		[WORK_KEPT] = { "", "more", "much", " stays in the heap after a collection" },
 		[WORK_ALLOCATED] = { "the application allocates ", "more", "much", "" },
 		[WORK_COLLECTIONS] = { "the collector runs ", "more often", "often", "" },
+		[WORK_REFERENCES] = { "each collection finds ", "more", "many",
+		                      " weak, soft or finalizer references" },
+		[WORK_THREADS] = { "there are ", "more", "many", " threads to scan" },
+		[WORK_STOPPING] = { "there seem to be more threads: stopping and restarting them takes ",
+		                    "longer", "long", "" },
 	};
 	char *ratio = explain_ratio(sides->work[work], wordings[work].more, wordings[work].plain);
 	buffer_format(text, "%s%s%s%s", link, wordings[work].before, ratio, wordings[work].after);

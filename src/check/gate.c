@@ -6,14 +6,13 @@
 #define SIGNIFICANCE 0.02
 /* A rise this far from the tolerance to the lone one needs only this significance. */
 #define LARGE_RISE 0.4
-#define LARGE_RISE_SIGNIFICANCE 0.05
+#define LARGE_RISE_SIGNIFICANCE 0.02
 /* A test that would miss this many times the rise that fails a lone run has no power. */
 #define POWERLESS 2
 /* Pauses that keep this share of the cores that they used to have were not kept waiting. */
 #define SAME_CORES 0.9
-/* Slower code lengthens even the quickest pause by this; a machine's bad spell, worth up to the
- * other, spares some. With one run a side, nothing else tells the two apart. */
-#define QUICKEST_RISE 1.25
+/* A neighbour that fills the processor's caches can lengthen every pause of a run by this much,
+ * in CPU time too, and hardly slow the application. With one run a side, nothing shows that. */
 #define BAD_SPELL 1.5
 
 /* One metric. The samples are signed, so that more is worse. */
@@ -129,7 +128,6 @@ static double machine_allowance(const struct trial *trial)
 	    sides->cpu_says == CPU_SAYS_WORKING &&
 	    sides->cpu_per_pause > SAME_CORES * sides_ratio(sides, measure_metric, METRIC_PAUSES_MEAN);
 	bool may_be_spell = is_typical(metric) && !trial->gate->is_chosen &&
-	                    sides->quickest < QUICKEST_RISE &&
 	                    (trial->baseline.count == 1 || trial->candidate.count == 1);
 	if (!is_slower && may_be_spell) {
 		return slowness * BAD_SPELL;

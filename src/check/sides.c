@@ -7,16 +7,24 @@
 /* The least rise in work that counts, and the same on a slower machine, where collectors adapt. */
 #define MORE_WORK 1.1
 #define MORE_WORK_WHEN_SLOWER 1.25
+#define MORE_KEPT 1.06
 #define MORE_KEPT_BETWEEN_CYCLES 1.25
 /* How much more than the rest of the pauses a phase has to grow, to stand out. */
 #define SWOLLEN 1.5
 /* The chance of luck below which a rise in work is clear. */
 #define WORK_SIGNIFICANCE 0.02
 /* Logs round sizes to a megabyte, and a run may end just before a collection or just after it. */
-#define LEAST_BYTES (2.0 * MIB)
+#define LEAST_BYTES (1.9 * MIB)
 /* What overflows the survivor spaces now and then is luck too. */
 #define LEAST_PROMOTED_SHARE 0.003
 #define LEAST_COLLECTIONS 2
+/* More threads or references count if, at the most that each may cost, they would lengthen a pause
+ * by this share. The JVM itself starts and ends a few threads as it goes. */
+#define LEAST_SHARE_OF_PAUSE 0.05
+#define MOST_NS_A_THREAD (50.0 * MICROSECOND)
+#define MOST_NS_A_REFERENCE (1.0 * MICROSECOND)
+#define LEAST_THREADS 10
+#define LEAST_REFERENCES 100
 
 double measure_metric(const struct sides *sides, const struct analysed_run *run, int what)
 {
@@ -79,7 +87,9 @@ enum reading {
 	SURVIVED,
 	SURVIVED_EACH,
 	PROMOTED_EACH,
-	QUICKEST,
+	REFERENCES_EACH,
+	THREADS,
+	STOPPING_EACH,
 	CPU_EACH,
 	CPU_VARIANCE
 };
@@ -87,17 +97,22 @@ enum reading {
 static double measure_reading(const struct sides *sides, const struct analysed_run *run, int what)
 {
 	const double *figure = run->figures.value;
-	double survived = real_of(run->run->totals.survived);
+	const struct totals *totals = &run->run->totals;
+	double survived = real_of(totals->survived);
 	double cpu = figure[METRIC_USER] + figure[METRIC_SYS];
 	double pauses = figure[METRIC_PAUSES_COUNT];
-	const struct histogram *young = totals_pauses(&run->run->totals, KIND_YOUNG);
 	const double readings[] = {
 		[RUNNING] = running_time(&run->figures),
 		[SLOWNESS] = figure[METRIC_THROUGHPUT] / figure[METRIC_ALLOCATION_RATE],
 		[SURVIVED] = survived / sides_length(sides, &run->figures),
 		[SURVIVED_EACH] = survived / figure[METRIC_YOUNG_COUNT],
 		[PROMOTED_EACH] = figure[METRIC_PROMOTED] / figure[METRIC_YOUNG_COUNT],
-		[QUICKEST] = young->count ? (double)young->min_ns : NAN,
+		/* One more, so that a rise from none has a ratio. */
+		[REFERENCES_EACH] = real_of(totals->references) / pauses + 1,
+		[THREADS] = real_of(totals->threads_stopped) / real_of(totals->thread_counts),
+		[STOPPING_EACH] = (real_of(totals->beyond_pauses) -
+		                   (double)totals->account.rows[REASON_VM_OPERATION].total) /
+		                  pauses,
 		[CPU_EACH] = cpu / pauses,
 		/* Of CPU_EACH, from counting in ticks. A pause shorter than a tick gets one or none. */
 		[CPU_VARIANCE] =
@@ -120,6 +135,35 @@ static double clear_rise(const struct sides *sides, run_measure *measure, int wh
 	return is_clear ? after / before : 1;
 }
 
+/* It sums up every collection's leavings, so it is the steadiest of all; but how full the heap gets
+ * before a concurrent cycle clears it is partly luck. */
+static double rise_in_kept(const struct sides *sides)
+{
+	/* The old generation fills with time, so a longer run has more in it anyway. */
+	double rise = fmin(clear_rise(sides, measure_metric, METRIC_HEAP_AFTER_GC, LEAST_BYTES),
+	                   sides_ratio(sides, measure_per_length, METRIC_HEAP_AFTER_GC));
+	bool has_cycles =
+	    sides->of[0]->total.run->totals.cycles > 0 || sides->of[1]->total.run->totals.cycles > 0;
+	return rise >= (has_cycles ? MORE_KEPT_BETWEEN_CYCLES : MORE_KEPT) ? rise : 1;
+}
+
+/* What lengthens a pause without adding bytes. */
+static void weigh_roots(struct sides *sides)
+{
+	double *work = sides->work;
+	double least_ns =
+	    LEAST_SHARE_OF_PAUSE * sides_median(sides, 0, measure_metric, METRIC_PAUSES_MEAN);
+	work[WORK_REFERENCES] = clear_rise(sides, measure_reading, REFERENCES_EACH,
+	                                   fmax(LEAST_REFERENCES, least_ns / MOST_NS_A_REFERENCE));
+	work[WORK_THREADS] = clear_rise(sides, measure_reading, THREADS,
+	                                fmax(LEAST_THREADS, least_ns / MOST_NS_A_THREAD));
+	if (isnan(sides_ratio(sides, measure_reading, THREADS)) && !sides_machine_was_slower(sides)) {
+		double stopping = clear_rise(sides, measure_reading, STOPPING_EACH, 0);
+		double pauses = fmax(1, sides_ratio(sides, measure_metric, METRIC_PAUSES_MEAN));
+		work[WORK_STOPPING] = stopping > SWOLLEN * pauses ? stopping : 1;
+	}
+}
+
 static void weigh_work(struct sides *sides)
 {
 	double *work = sides->work;
@@ -138,19 +182,12 @@ static void weigh_work(struct sides *sides)
 		work[WORK_COLLECTIONS] =
 		    clear_rise(sides, measure_per_length, METRIC_PAUSES_COUNT, LEAST_COLLECTIONS);
 	}
-	/* The old generation fills with time, so a longer run has more in it anyway. */
-	if (!is_slower && !sides->of[1]->total.figures.collector->is_concurrent) {
-		work[WORK_KEPT] = fmin(clear_rise(sides, measure_metric, METRIC_HEAP_AFTER_GC, LEAST_BYTES),
-		                       sides_ratio(sides, measure_per_length, METRIC_HEAP_AFTER_GC));
-	}
-	/* How full it gets before a concurrent cycle clears it is partly luck. */
-	bool has_cycles =
-	    sides->of[0]->total.run->totals.cycles > 0 || sides->of[1]->total.run->totals.cycles > 0;
-	if (has_cycles && work[WORK_KEPT] < MORE_KEPT_BETWEEN_CYCLES) {
-		work[WORK_KEPT] = 1;
-	}
+	weigh_roots(sides);
 	for (size_t i = 0; i < WORK_COUNT; i++) {
 		work[i] = work[i] >= (is_slower ? MORE_WORK_WHEN_SLOWER : MORE_WORK) ? work[i] : 1;
+	}
+	if (!is_slower && !sides->of[1]->total.figures.collector->is_concurrent) {
+		work[WORK_KEPT] = rise_in_kept(sides);
 	}
 }
 
@@ -216,7 +253,6 @@ struct sides sides_contrast(const struct summary *first, const struct summary *s
 		sides.pauses[side] = sides_median(&sides, side, measure_per_length, METRIC_PAUSES_COUNT);
 	}
 	sides.slowness = sides_ratio(&sides, measure_reading, SLOWNESS);
-	sides.quickest = sides_ratio(&sides, measure_reading, QUICKEST);
 	weigh_cpu(&sides);
 	weigh_work(&sides);
 	sides.swollen_phase =
@@ -232,8 +268,9 @@ bool sides_machine_was_slower(const struct sides *sides)
 enum work sides_most_work(const struct sides *sides, bool with_frequency)
 {
 	/* Of two that rose alike, the earlier is the nearer cause. */
-	static const enum work nearest_first[] = { WORK_SURVIVED, WORK_ALLOCATED, WORK_PROMOTED,
-		                                       WORK_KEPT, WORK_COLLECTIONS };
+	static const enum work nearest_first[] = { WORK_REFERENCES,  WORK_SURVIVED, WORK_THREADS,
+		                                       WORK_ALLOCATED,   WORK_PROMOTED, WORK_KEPT,
+		                                       WORK_COLLECTIONS, WORK_STOPPING };
 	enum work most = WORK_COUNT;
 	for (size_t i = 0; i < COUNT_OF(nearest_first); i++) {
 		enum work work = nearest_first[i];

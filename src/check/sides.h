@@ -11,6 +11,10 @@ enum work {
 	WORK_KEPT,
 	WORK_ALLOCATED,
 	WORK_COLLECTIONS,
+	WORK_REFERENCES,
+	WORK_THREADS,
+	WORK_STOPPING, /* the time to stop and restart the threads, where the log has no count of them
+	                */
 	WORK_COUNT,
 };
 
@@ -24,7 +28,6 @@ struct sides {
 	double running_ns, allocated; /* of the first side's typical run */
 	double pauses[2];             /* of each side's typical run, at that length */
 	double slowness;              /* the ratio of the application's time for each byte allocated */
-	double quickest;              /* the ratio of the shortest young pause */
 	double work[WORK_COUNT];      /* 1 unless the rise is clear, and not the machine's doing */
 	/* A phase that gained most of the extra time, and far outgrew the others; or REASON_NONE. */
 	enum reason swollen_phase;

@@ -217,10 +217,10 @@ enum status command_record(const struct invocation *invocation)
 	for (size_t i = 0; i < count * options->runs && !failure->failed; i++) {
 		struct turn turn = { &named[i % count], i / count + 1, options, stop, failure };
 		while (!take_turn(&turn)) {
-			note(text_format("%s starts %s, which needs other flags; so once more",
-			                 turn.command->name,
-			                 turn.command->reach == REACH_OLD_JVMS_TOO ? "JDK 8 or earlier"
-			                                                           : "a JVM without `java`"));
+			note(text_format(
+			    "%s starts %s, which needs other flags; so once more", turn.command->name,
+			    turn.command->reach == REACH_OTHER_LAUNCHERS_TOO ? "a JVM without `java`"
+			                                                     : "JDK 8 or earlier"));
 		}
 	}
 	if (!failure->failed && count == 2) {

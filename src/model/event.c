@@ -56,6 +56,7 @@ void event_absorb(struct event *outer, const struct event *inner)
 	outer->value[F_##id] = value_or(outer->value[F_##id], inner->value[F_##id]);
 	DETAIL_FIELDS(X)
 #undef X
+	event_add_references(outer, inner->value[F_REFERENCES]);
 	for (size_t i = 0; i < inner->phase_count; i++) {
 		event_add_phase(outer, inner->phases[i].name, inner->phases[i].duration_ns);
 	}

@@ -59,6 +59,8 @@ extern const char *const event_type_names[EVENT_TYPE_COUNT];
 	X(CPU_DUE, "", UNIT_S) \
 	X(HUMONGOUS_GROWTH, "", UNIT_COUNT) \
 	X(ALLOCATION_SPAN, "", UNIT_S) \
+	X(THREADS, "threads", UNIT_COUNT) \
+	X(REFERENCES, "references", UNIT_COUNT) \
 	X(HEAP_USED, "heap_used", UNIT_BYTES) \
 	X(HEAP_PERCENT, "heap_after_percent", UNIT_COUNT) \
 	X(ALLOCATED_DURING, "allocated_during", UNIT_BYTES) \
@@ -160,6 +162,12 @@ void event_add_phase(struct event *event, struct name *name, int64_t duration_ns
 void event_set_age(struct event *event, int64_t age, int64_t bytes);
 /* Takes over the meaning of a pause that ran inside `outer`, and the fields that `outer` lacks. */
 void event_absorb(struct event *outer, const struct event *inner);
+
+/* Each kind of reference has a count of its own. */
+static inline void event_add_references(struct event *event, int64_t count)
+{
+	event->value[F_REFERENCES] = value_sum(event->value[F_REFERENCES], count);
+}
 
 static inline bool event_has(const struct event *event, uint64_t any_marks)
 {

@@ -32,11 +32,15 @@ bool jvm_logs_open(struct jvm_logs *logs, enum reach reach, struct failure *fail
 	struct buffer every = { 0 };
 	buffer_format(&every, "-XX:+UnlockDiagnosticVMOptions -XX:+LogVMOutput -XX:LogFile=%s/vm-%%p",
 	              folder);
-	char *unified = text_format("-Xlog:gc*,gc+phases=debug,safepoint:file=%s/"
-	                            "unified-%%p:time,uptime,level,tags:filecount=0",
-	                            folder);
-	if (reach == REACH_OLD_JVMS_TOO) {
-		buffer_format(&every, " -Xloggc:%s/gc-%%p -XX:+PrintGCDetails", folder);
+	char *unified =
+	    text_format("-Xlog:gc*,gc+phases=debug,gc+phases+ref=debug,safepoint=debug:file=%s/"
+	                "unified-%%p:time,uptime,level,tags:filecount=0",
+	                folder);
+	if (reach == REACH_OLD_JVMS_TOO || reach == REACH_OLD_JVMS_ONLY) {
+		buffer_format(&every, " -Xloggc:%s/gc-%%p -XX:+PrintGCDetails%s", folder,
+		              reach == REACH_OLD_JVMS_ONLY
+		                  ? " -XX:+PrintReferenceGC -XX:+PrintGCApplicationStoppedTime"
+		                  : "");
 		logs->options[FOR_JAVA_9_ON] = text_format("-XX:-PrintGCDetails %s", unified);
 		free(unified);
 	} else if (reach == REACH_OTHER_LAUNCHERS_TOO) {
@@ -173,17 +177,19 @@ void jvm_logs_find(struct jvm_logs *logs)
 
 enum reach jvm_logs_reach_needed(const struct jvm_logs *logs, enum reach had)
 {
-	bool has_old = false;
+	size_t old = 0;
+	bool old_lacks_log = false;
 	bool has_passed_over = false;
 	for (const struct started_jvm *jvm = logs->jvms; jvm != END_OF(logs->jvms, logs->count);
 	     jvm++) {
-		if (jvm->is_old && !jvm->log && !jvm->logs_by_itself) {
-			return REACH_OLD_JVMS_TOO;
-		}
-		has_old |= jvm->is_old;
+		old += jvm->is_old;
+		old_lacks_log |= jvm->is_old && !jvm->log && !jvm->logs_by_itself;
 		has_passed_over |= jvm->was_passed_over;
 	}
-	return has_passed_over && !has_old && had == REACH_JAVA_9_ON ? REACH_OTHER_LAUNCHERS_TOO : had;
+	if (old_lacks_log && had != REACH_OLD_JVMS_TOO) {
+		return old == logs->count ? REACH_OLD_JVMS_ONLY : REACH_OLD_JVMS_TOO;
+	}
+	return has_passed_over && !old && had == REACH_JAVA_9_ON ? REACH_OTHER_LAUNCHERS_TOO : had;
 }
 
 /* Where nothing reaps orphans, as in many containers, an ended process keeps its pid. */

@@ -302,6 +302,7 @@ static void add_pause(struct totals *totals, const struct event *event)
 	if (event->meaning.kind == KIND_YOUNG && known(event->value[F_YOUNG_AFTER])) {
 		TAKE(survived, value_sum(event->value[F_YOUNG_AFTER], event->value[F_PROMOTED]));
 	}
+	TAKE(references, event->value[F_REFERENCES]);
 	TAKE(charged_stops, 1);
 }
 
@@ -312,6 +313,10 @@ static void add_safepoint(struct totals *totals, const struct event *event)
 	if (known(value[F_AT]) && !event->is_unstamped) {
 		stop_windows_add(&totals->safepoint_windows, value[F_AT], value[F_DURATION]);
 		TAKE(timed_safepoints, value[F_DURATION]);
+	}
+	if (known(value[F_THREADS]) && !event_has(event, MARK(NOT_GC))) {
+		TAKE(threads_stopped, value[F_THREADS]);
+		TAKE(thread_counts, 1);
 	}
 	TAKE(charged_stops, 1);
 	TAKE(reach_total, value[F_REACH]);

@@ -76,6 +76,9 @@
 	X(request_gap_max, "request_gap_max_ns", MERGE_MAX) \
 	X(humongous_step, "humongous_step_regions", MERGE_DIVISOR) \
 	X(survived, "survived_bytes", MERGE_SUM) \
+	X(references, "references_found", MERGE_SUM) \
+	X(threads_stopped, "threads_stopped", MERGE_SUM) \
+	X(thread_counts, "thread_counts", MERGE_SUM) \
 	X(workers_min, "workers_min", MERGE_MIN) \
 	X(workers_max, "workers_max", MERGE_MAX) \
 	X(threshold_min, "tenuring_threshold_min", MERGE_MIN) \

@@ -38,6 +38,7 @@ static void finish_dialects(struct assembler *assembler)
 	free(assembler->zgc);
 	assembler->zgc = NULL;
 	assembler->operation = assembler->stall_heading = NULL;
+	assembler->threads = 0;
 	assembler->pauses_seen = assembler->like_pauses = 0;
 	assembler->times_seen = false;
 }
@@ -329,6 +330,8 @@ void assembler_add_part(struct event *pause, const struct token *token, const st
 		event_add_phase(pause, token->name, token_value(token, line, F_DURATION));
 	} else if (token->role == ROLE_AGE) {
 		event_set_age(pause, token_value(token, line, F_NUMBER), token_value(token, line, F_BYTES));
+	} else if (token->role == ROLE_REFERENCES) {
+		event_add_references(pause, token_value(token, line, F_REFERENCES));
 	} else {
 		token_apply(token, line, pause);
 	}
@@ -390,6 +393,10 @@ static void take_event(struct assembler *assembler, enum event_type type, const 
 		event->meaning = event->name->meaning;
 		assembler->operation = NULL;
 	}
+	if (type == EVENT_SAFEPOINT && assembler->threads) {
+		event->value[F_THREADS] = assembler->threads;
+		assembler->threads = 0;
+	}
 	event->name = type == EVENT_STALL ? assembler->stall_heading : event->name;
 	token_apply(token, place->line, event);
 	if ((type == EVENT_STALL || type == EVENT_SAFEPOINT) && !known(event->value[F_DURATION])) {
@@ -422,6 +429,7 @@ void assembler_take_common(struct assembler *assembler, const struct token *toke
 		break;
 	case ROLE_OPERATION:
 		assembler->operation = token->name;
+		assembler->threads = value_or(token_value(token, line, F_THREADS), assembler->threads);
 		break;
 	case ROLE_STALL_HEADING:
 		assembler->stall_heading = token->name;

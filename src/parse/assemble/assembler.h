@@ -15,6 +15,7 @@ struct assembler {
 	bool times_seen;
 	bool after_rotation;    /* JDK 8 repeats its banner in each file */
 	struct name *operation; /* of the coming safepoint, which JDK 11 names on a line of its own */
+	int64_t threads;        /* that it will stop; 0 unless a line has said */
 	struct name *stall_heading; /* names the stalls that are listed under it */
 	/* The lines are being parsed again for a join, so they may not start another stretch. */
 	bool is_mending, would_have_broken;

@@ -248,12 +248,16 @@ static void take_times(struct assembler *assembler, const struct token *token,
 	}
 }
 
-static void open_part(struct assembler *assembler, const struct token *token)
+static void open_part(struct assembler *assembler, const struct token *token,
+                      const struct line *line)
 {
 	struct event *record = current_record(assembler);
 	if (record && token->rule) {
 		/* What a phase's name means is said of the phase, not of the pause. */
 		meaning_add(&record->meaning, token->rule->meaning);
+		if (token->number_count) {
+			event_add_references(record, token_value(token, line, F_REFERENCES));
+		}
 	}
 	drop_stamp(assembler->legacy); /* an inner bracket's stamp says nothing new */
 	push(assembler, token);
@@ -300,11 +304,12 @@ void legacy_take(struct assembler *assembler, const struct line *line, const str
 		case ROLE_OPEN:
 		case ROLE_SPACE:
 		case ROLE_PHASE_START:
-			open_part(assembler, token);
+			open_part(assembler, token, line);
 			break;
 		case ROLE_DETAIL:
 		case ROLE_PHASE:
 		case ROLE_AGE:
+		case ROLE_REFERENCES:
 			if (current_record(assembler)) {
 				assembler_add_part(current_record(assembler), token, line);
 			}

@@ -202,7 +202,7 @@ static void add_part(struct assembler *assembler, const struct token *token,
 	struct record *record = NULL;
 	if (!known(place->id)) {
 		record = latest_started(assembler->unified);
-	} else if (token->role == ROLE_PHASE) {
+	} else if (token->role == ROLE_PHASE || token->role == ROLE_REFERENCES) {
 		/* Concurrent phases have parts too, worded like those of a pause. */
 		record = find_record(assembler->unified, place->id);
 	} else {
@@ -240,6 +240,7 @@ static void take_token(struct assembler *assembler, const struct token *token,
 	case ROLE_DETAIL:
 	case ROLE_PHASE:
 	case ROLE_AGE:
+	case ROLE_REFERENCES:
 		add_part(assembler, token, place);
 		break;
 	case ROLE_TIMES:

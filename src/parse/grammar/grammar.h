@@ -17,6 +17,7 @@ enum dialect { DIALECT_UNIFIED, DIALECT_LEGACY, DIALECT_OPENJ9, DIALECT_NAMES };
 	X(PHASE_START, "phase-start") \
 	X(PHASE, "phase") \
 	X(AGE, "age") \
+	X(REFERENCES, "references") \
 	X(TIMES, "times") \
 	X(SPACE, "space") \
 	X(CONCURRENT_START, "concurrent-start") \
