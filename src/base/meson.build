@@ -2,6 +2,7 @@ library_sources += files(
   'choice.c',
   'date.c',
   'failure.c',
+  'handoff.c',
   'map.c',
   'memory.c',
   'text.c',

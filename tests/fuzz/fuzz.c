@@ -18,7 +18,8 @@ struct outputs {
 static void take_event(void *context, const struct run *run, const struct event *event)
 {
 	struct outputs *outputs = context;
-	event_rows_write(&outputs->events, run, run->number, event);
+	event_rows_write(&outputs->events,
+	                 (struct run_in_rows){ run->number, run->source, run_lacks_zone(run) }, event);
 }
 
 static void take_step(void *context, const struct run *run, const struct step *step)

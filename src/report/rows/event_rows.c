@@ -89,14 +89,13 @@ static struct name *thread_of(struct event_rows *table, struct span thread)
 	return names_intern(&table->threads, thread);
 }
 
-void event_rows_write(struct event_rows *table, const struct run *run, int64_t number,
-                      const struct event *event)
+void event_rows_write(struct event_rows *table, struct run_in_rows run, const struct event *event)
 {
 	int64_t numbers[NUMBER_COUNT];
 	memcpy(numbers, event->value, ROW_FIELD_COUNT * sizeof *numbers);
-	numbers[N_RUN] = number;
+	numbers[N_RUN] = run.number;
 	numbers[N_LINE] = event->line;
-	table->rows.lacks_zone = run_lacks_zone(run);
+	table->rows.lacks_zone = run.lacks_zone;
 	struct name *const texts[TEXT_COUNT] = {
 		table->types[event->type],
 		table->kinds[event->meaning.kind],
@@ -105,7 +104,7 @@ void event_rows_write(struct event_rows *table, const struct run *run, int64_t n
 		event->file,
 		flags_of(table, event->meaning.marks),
 		thread_of(table, event->thread),
-		rows_source(&table->rows, run->source),
+		rows_source(&table->rows, run.source),
 		table->reasons[event_reason(event)],
 	};
 	table->rows.event = event;

@@ -12,10 +12,15 @@ struct event_rows {
 	struct names threads;
 };
 
+/* What rows say of an event's run. */
+struct run_in_rows {
+	int64_t number;
+	const char *source;
+	bool lacks_zone;
+};
+
 void event_rows_open(struct event_rows *table, enum row_format format, FILE *out);
-/* `number` is the run's in the output. */
-void event_rows_write(struct event_rows *table, const struct run *run, int64_t number,
-                      const struct event *event);
+void event_rows_write(struct event_rows *table, struct run_in_rows run, const struct event *event);
 /* The same in aligned columns for a terminal, under a heading. */
 void event_rows_write_text(struct event_rows *table, int64_t run_number, const struct event *event);
 void event_rows_close(struct event_rows *table, bool finished);
