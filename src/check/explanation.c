@@ -88,12 +88,20 @@ static void add_work(struct buffer *text, const char *link, const struct sides *
 		[WORK_KEPT] = { "", "more", "much", " stays in the heap after a collection" },
 		[WORK_ALLOCATED] = { "the application allocates ", "more", "much", "" },
 		[WORK_COLLECTIONS] = { "the collector runs ", "more often", "often", "" },
-		[WORK_REFERENCES] = { "each collection finds ", "more", "many",
-		                      " weak, soft or finalizer references" },
-		[WORK_THREADS] = { "there are ", "more", "many", " threads to scan" },
 		[WORK_STOPPING] = { "there seem to be more threads: stopping and restarting them takes ",
 		                    "longer", "long", "" },
 	};
+	if (work == WORK_THREADS) {
+		buffer_format(text, "%sthere are %.0f threads to scan, up from %.0f", link,
+		              sides->threads[1], sides->threads[0]);
+		return;
+	}
+	if (work == WORK_REFERENCES) {
+		buffer_format(
+		    text, "%seach collection finds %.0f weak, soft or finalizer references, up from %.0f",
+		    link, sides->references[1], sides->references[0]);
+		return;
+	}
 	char *ratio = explain_ratio(sides->work[work], wordings[work].more, wordings[work].plain);
 	buffer_format(text, "%s%s%s%s", link, wordings[work].before, ratio, wordings[work].after);
 	free(ratio);

@@ -22,6 +22,7 @@ struct trial {
 	struct sample baseline, candidate;
 	double reference, worst; /* the baseline's median and greatest */
 	double most_p;
+	double lone_pct;    /* the rise that is no luck, even in one run */
 	double widened_pct; /* the tolerance for this few runs */
 	bool is_time;       /* a slower machine makes it worse */
 	bool is_backed;     /* the collector's work rose in a way that makes it worse */
@@ -35,7 +36,7 @@ static double rise_allowed(const struct trial *trial, double percent)
 /* Past this, a run is so far from every run of the baseline that it is no luck. */
 static double far_out(const struct trial *trial)
 {
-	return trial->worst + rise_allowed(trial, trial->gate->lone_pct);
+	return trial->worst + rise_allowed(trial, trial->lone_pct);
 }
 
 /* `slowdown` is the factor that is put down to the machine. */
@@ -47,8 +48,8 @@ static bool is_worse(const struct trial *trial, struct sample candidate, double 
 	if (trial->is_backed) {
 		return rise > rise_allowed(trial, trial->gate->tolerance_pct);
 	}
-	double large_pct = trial->gate->tolerance_pct +
-	                   LARGE_RISE * (trial->gate->lone_pct - trial->gate->tolerance_pct);
+	double large_pct =
+	    trial->gate->tolerance_pct + LARGE_RISE * (trial->lone_pct - trial->gate->tolerance_pct);
 	return median > far_out(trial) ||
 	       (rise > rise_allowed(trial, large_pct) &&
 	        rank_test_p(trial->baseline, candidate) <= LARGE_RISE_SIGNIFICANCE) ||
@@ -127,11 +128,6 @@ static double machine_allowance(const struct trial *trial)
 	bool had_its_cores =
 	    sides->cpu_says == CPU_SAYS_WORKING &&
 	    sides->cpu_per_pause > SAME_CORES * sides_ratio(sides, measure_metric, METRIC_PAUSES_MEAN);
-	bool may_be_spell = is_typical(metric) && !trial->gate->is_chosen &&
-	                    (trial->baseline.count == 1 || trial->candidate.count == 1);
-	if (!is_slower && may_be_spell) {
-		return slowness * BAD_SPELL;
-	}
 	if (!is_slower || had_its_cores) {
 		return slowness;
 	}
@@ -210,7 +206,7 @@ static void voice_doubts(struct check *check, const struct trial *trial)
 		check_name_offenders(check, trial->sides->of[1]->total.run, check->reference);
 	} else if (rise > rise_allowed(trial, trial->gate->tolerance_pct) ||
 	           (metrics[check->metric].unit != UNIT_COUNT &&
-	            check->smallest_caught > POWERLESS * rise_allowed(trial, trial->gate->lone_pct))) {
+	            check->smallest_caught > POWERLESS * rise_allowed(trial, trial->lone_pct))) {
 		check->verdict = VERDICT_SKIPPED;
 	}
 }
@@ -226,6 +222,11 @@ static bool only_ran_faster(const struct trial *trial)
 	       sides->slowness * most < 1;
 }
 
+static bool is_lone(const struct sides *sides)
+{
+	return sides->of[0]->count == 1 || sides->of[1]->count == 1;
+}
+
 static void decide(struct check *check, struct trial *trial)
 {
 	const struct gated *gate = trial->gate;
@@ -234,7 +235,6 @@ static void decide(struct check *check, struct trial *trial)
 	/* Too few runs cannot reach significance. Then every candidate run has to be worse than every
 	 * baseline run, and by more, the likelier it is that they fell in that order by chance. */
 	double widening = least_p > trial->most_p && !gate->is_chosen ? sqrt(2 * least_p) : 0;
-	trial->widened_pct = gate->tolerance_pct + widening * (gate->lone_pct - gate->tolerance_pct);
 	trial->is_time = unit == UNIT_MS || unit == UNIT_S || unit == UNIT_PCT;
 	/* The work speaks for sums and typical pauses. The longest few are too much a matter of luck.
 	 */
@@ -242,6 +242,10 @@ static void decide(struct check *check, struct trial *trial)
 	    is_typical(check->metric) &&
 	    (trial->sides->swollen_phase ||
 	     sides_most_work(trial->sides, depends_on_frequency(check->metric)) != WORK_COUNT);
+	bool may_be_spell = is_lone(trial->sides) && is_typical(check->metric) && trial->is_time &&
+	                    !gate->is_chosen && !sides_machine_was_slower(trial->sides);
+	trial->lone_pct = may_be_spell ? (100 + gate->lone_pct) * BAD_SPELL - 100 : gate->lone_pct;
+	trial->widened_pct = gate->tolerance_pct + widening * (trial->lone_pct - gate->tolerance_pct);
 	check->p_value = rank_test_p(trial->baseline, trial->candidate);
 	check->smallest_caught = smallest_caught(trial);
 	if (only_ran_faster(trial)) {
@@ -338,8 +342,11 @@ void verdicts_check_baseline(struct verdicts *verdicts, const struct sides *side
 		if (check->metric == METRIC_PAUSED && check->verdict == VERDICT_SKIPPED && !check->detail &&
 		    check->change_pct > POWERLESS * gates[i].lone_pct) {
 			check->verdict = VERDICT_UNKNOWN;
-			check->detail = text_format("far higher, but the runs differ too much among themselves "
-			                            "to blame the code; more runs would tell.");
+			check->detail = text_format(
+			    "far higher, but %s; more runs would tell.",
+			    is_lone(sides) ? "the collector had no more to do, and a machine's bad spell can "
+			                     "do that to one run"
+			                   : "the runs differ too much among themselves to blame the code");
 		}
 		free(trials[i].baseline.values);
 		free(trials[i].candidate.values);

@@ -157,7 +157,7 @@ static void weigh_roots(struct sides *sides)
 	                                   fmax(LEAST_REFERENCES, least_ns / MOST_NS_A_REFERENCE));
 	work[WORK_THREADS] = clear_rise(sides, measure_reading, THREADS,
 	                                fmax(LEAST_THREADS, least_ns / MOST_NS_A_THREAD));
-	if (isnan(sides_ratio(sides, measure_reading, THREADS)) && !sides_machine_was_slower(sides)) {
+	if (isnan(sides->threads[0] + sides->threads[1]) && !sides_machine_was_slower(sides)) {
 		double stopping = clear_rise(sides, measure_reading, STOPPING_EACH, 0);
 		double pauses = fmax(1, sides_ratio(sides, measure_metric, METRIC_PAUSES_MEAN));
 		work[WORK_STOPPING] = stopping > SWOLLEN * pauses ? stopping : 1;
@@ -251,6 +251,8 @@ struct sides sides_contrast(const struct summary *first, const struct summary *s
 	sides.allocated = sides_median(&sides, 0, measure_metric, METRIC_ALLOCATED);
 	for (int side = 0; side < 2; side++) {
 		sides.pauses[side] = sides_median(&sides, side, measure_per_length, METRIC_PAUSES_COUNT);
+		sides.threads[side] = sides_median(&sides, side, measure_reading, THREADS);
+		sides.references[side] = sides_median(&sides, side, measure_reading, REFERENCES_EACH) - 1;
 	}
 	sides.slowness = sides_ratio(&sides, measure_reading, SLOWNESS);
 	weigh_cpu(&sides);

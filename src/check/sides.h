@@ -24,11 +24,12 @@ enum cpu_says { CPU_SAYS_NOTHING, CPU_SAYS_WORKING, CPU_SAYS_WAITING };
 /* Ratios are of the second side's median to the first's, and NaN where the logs lack the figure. */
 struct sides {
 	const struct summary *of[2];
-	bool is_timed;                /* a run's length is its time, whatever it allocated */
-	double running_ns, allocated; /* of the first side's typical run */
-	double pauses[2];             /* of each side's typical run, at that length */
-	double slowness;              /* the ratio of the application's time for each byte allocated */
-	double work[WORK_COUNT];      /* 1 unless the rise is clear, and not the machine's doing */
+	bool is_timed;                    /* a run's length is its time, whatever it allocated */
+	double running_ns, allocated;     /* of the first side's typical run */
+	double pauses[2];                 /* of each side's typical run, at that length */
+	double threads[2], references[2]; /* at each side's typical collection */
+	double slowness;         /* the ratio of the application's time for each byte allocated */
+	double work[WORK_COUNT]; /* 1 unless the rise is clear, and not the machine's doing */
 	/* A phase that gained most of the extra time, and far outgrew the others; or REASON_NONE. */
 	enum reason swollen_phase;
 	double cpu_per_pause;

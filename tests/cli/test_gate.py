@@ -33,6 +33,14 @@ def detailed(ms=100, cpu=200, survived=10_000, promoted=1000, gap=1.0):
     return "".join(lines)
 
 
+def with_safepoints(log, ms, tail=""):
+    ns = round(ms * 1e6)
+    return re.sub(r"(?m)^(\[\S+s]).* Pause .*\n",
+                  rf'\g<0>\1[info][safepoint] Safepoint "G1CollectForAllocation", Time since last: '
+                  f"9 ns, Reaching safepoint: 0 ns, At safepoint: {ns} ns, Total: {ns} ns{tail}\n",
+                  log)
+
+
 def concurrent(collector, count, line):
     """A log with `count` of `line`, and the same pauses whatever that is."""
     lines = [f"[0.004s][info][gc] Using {collector}\n"]
@@ -81,9 +89,11 @@ def five(ms, **options):
 
 class Tolerances(Gate):
     def test_typical_pauses(self):
-        for metric, lone in (("time_paused", 13), ("pauses.p50", 16)):
+        for metric, lone in (("time_paused", 19.6), ("pauses.p50", 24)):
             self.edge(metric, five(10), five(10.7), five(10.9))
             self.edge(metric, terse(10), terse(lone - 0.1), terse(lone + 0.2))
+        self.assertRegex(self.gcsift("check", "--baseline", self.folder(terse(10)),
+                                     self.folder(terse(9))).stdout, r"pauses.p50 .* \+140% +ok")
 
     def test_three_runs_lie_between(self):
         self.edge("pauses.p50", five(10)[:3], five(12.4)[:3], five(12.5)[:3])
@@ -114,7 +124,7 @@ class Tolerances(Gate):
 
     def test_the_user_s_tolerance_and_floor(self):
         for option, value in (("--tolerance", "70%"), ("--floor", "pauses.p50=7ms")):
-            self.edge("pauses.p50", terse(10), terse(16.9), terse(17.1), option, value)
+            self.edge("pauses.p50", five(10), five(16.9), five(17.1), option, value)
 
     def test_any_metric(self):
         for option, value in (("--tolerance", "10%"), ("--floor", "10M")):
@@ -148,7 +158,7 @@ class Significance(Gate):
 
     def test_a_large_rise_needs_less(self):
         self.edge("pauses.p50", self.BASELINE, self.runs(12.8, 10.15), self.runs(12.9, 10.15))
-        self.edge("pauses.p50", self.BASELINE, self.runs(14, 9.7), self.runs(14, 9.85))
+        self.edge("pauses.p50", self.BASELINE, self.runs(14, 9.95), self.runs(14, 10.05))
 
     def test_a_rise_that_is_not_shown_is_not_ok(self):
         sides = "--baseline", self.folder(terse(10)), self.folder(terse(12))
@@ -176,8 +186,8 @@ class Significance(Gate):
 class Witnesses(Gate):
     def test_more_work_lets_one_run_show_a_small_rise(self):
         for before, under, over, words in (
-                (terse(), terse(11.5, kept=109), terse(11.5, kept=111), "11% more stays in"),
-                (terse(kept=5), terse(11.5, kept=7), terse(11.5, kept=8), "60% more stays in"),
+                (terse(), terse(11.5, kept=105), terse(11.5, kept=107), "7% more stays in"),
+                (terse(kept=5), terse(11.5, kept=6), terse(11.5, kept=7), "40% more stays in"),
                 (detailed(), detailed(115, 230, 11_000), detailed(115, 230, 11_200),
                  "11% more survives each"),
                 (detailed(), detailed(115, 230, promoted=1270), detailed(115, 230, promoted=1400),
@@ -208,12 +218,37 @@ class Witnesses(Gate):
         self.edge("pauses.count", log(20), log(40, 3.9), log(40, 4.1))
         self.edge("pauses.count", log(20, 0.4), log(40, 0.45), log(40, 0.55))
 
-    def test_one_run_whose_quickest_pause_is_as_quick_needs_a_greater_rise(self):
-        def log(quickest, others):
-            return terse([quickest] + [others] * 19)
-        self.edge("pauses.p50", terse(), log(12.4, 17), log(12.6, 17))
-        self.edge("pauses.p50", terse(), log(10, 23.9), log(10, 24.1))
-        self.edge("pauses.p50", terse(), log(10, 16.9), log(10, 17.1), "--tolerance", "70%")
+    def test_one_run_without_more_work_needs_a_greater_rise(self):
+        self.edge("pauses.p50", terse(), terse(23.9), terse(24.1))
+        self.edge("pauses.p50", terse(), terse(16.9), terse(17.1), "--tolerance", "70%")
+
+    def test_more_threads_count_if_they_could_lengthen_a_pause(self):
+        def log(ms, threads):
+            return with_safepoints(terse(ms), ms, f", Threads: 1 runnable, {threads} total")
+        detail = self.edge("time_paused", log(20, 30), log(23, 49), log(23, 60))
+        self.assertIn("because there are 60 threads to scan, up from 30", detail)
+        self.edge("time_paused", log(4, 30), log(4.6, 40), log(4.6, 41))
+
+    def test_without_a_count_slower_safepoints_stand_for_more_threads(self):
+        def log(ms, around):
+            return with_safepoints(terse(ms), ms + around)
+        detail = self.edge("time_paused", log(10, 0.1), log(12, 0.17), log(12, 0.19))
+        self.assertIn("there seem to be more threads", detail)
+
+    def test_more_references_count_in_either_dialect(self):
+        def unified(ms, found):
+            counts = "".join(f"\\1[debug][gc,phases,ref] GC(\\2)         Discovered: {count}\n"
+                             for count in (99, found - 99))
+            return re.sub(r"(\[\S+s])\[info]\[gc] GC\((\d+)\)",
+                          rf"\1[info][gc,start] GC(\2) {YOUNG}\n{counts}\g<0>", terse(ms))
+
+        def legacy(ms, found):
+            counts = (f"[WeakReference, 99 refs, 0.0000100 secs]"
+                      f"[FinalReference, {found - 99} refs, 0.0000100 secs]")
+            return detailed(ms, 2 * ms).replace("[PSYoungGen", counts + "[PSYoungGen")
+        for log in (unified, legacy):
+            detail = self.edge("time_paused", log(10, 99), log(11.5, 590), log(11.5, 699))
+            self.assertIn("finds 699 weak, soft or finalizer references, up from 99", detail)
 
     def test_a_slower_machine_is_named(self):
         detail = self.edge("pauses.p50", terse(), terse(18, gap=1.19), terse(18, gap=1.21),
@@ -224,15 +259,15 @@ class Witnesses(Gate):
     def test_a_slower_machine_explains_only_so_much(self):
         self.edge("pauses.p50", terse(), terse(127, gap=2), terse(129, gap=2))
         self.edge("pauses.max", terse(), terse(630, gap=2), terse(650, gap=2))
-        self.edge("pauses.p50", terse(), terse(17.5, gap=1.1), terse(17.7, gap=1.1))
+        self.edge("pauses.p50", terse(), terse(26.3, gap=1.1), terse(26.5, gap=1.1))
 
     def test_much_more_work_shows_on_a_slower_machine(self):
         self.edge("pauses.p50", detailed(), detailed(200, 400, survived=12_600, gap=2),
                   detailed(200, 400, survived=12_900, gap=2))
 
     def test_cpu_time_tells_waiting_from_work(self):
-        detail = self.edge("pauses.p50", detailed(), detailed(200, 240), detailed(200, 260))
-        self.assertIn("because each pause takes 30% more CPU time", detail)
+        detail = self.edge("pauses.p50", detailed(), detailed(300, 290), detailed(300, 310))
+        self.assertIn("because each pause takes 55% more CPU time", detail)
         checks = self.check(3, detailed(), detailed(200, 200))
         self.assertIn("off the processor", checks["pauses.p50"]["detail"])
 
@@ -248,8 +283,8 @@ class Witnesses(Gate):
 
     def test_fewer_gc_threads_are_not_waiting(self):
         def log(threads, ms):
-            return f"CommandLine flags: -XX:ParallelGCThreads={threads}\n{detailed(ms, 200)}"
-        detail = self.edge("pauses.p50", log(2, 100), log(2, 200), log(1, 200))
+            return f"CommandLine flags: -XX:ParallelGCThreads={threads}\n{detailed(ms, 300)}"
+        detail = self.edge("pauses.p50", log(2, 100), log(2, 300), log(1, 300))
         self.assertIn("under other JVM settings", detail)
 
     def test_a_collection_that_was_asked_for_is_never_the_machine_s_fault(self):

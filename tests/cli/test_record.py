@@ -17,6 +17,7 @@ if launcher:
     print("NOTE: Picked up JDK_JAVA_OPTIONS:", launcher, file=sys.stderr)
 print("Picked up JAVA_TOOL_OPTIONS:", options, file=sys.stderr)
 assert version != "1.8" or "-Xlog:" not in options
+assert version == "1.8" or "PrintReferenceGC" not in options
 options = " ".join([options, launcher, *(word for word in arguments if word.startswith("-X"))])
 pid, command = os.getpid(), " ".join(word for word in arguments if not word.startswith("-X"))
 with open(re.search(r"LogFile=(\S+)", options)[1].replace("%p", f"pid{pid}"), "w") as log:
@@ -69,6 +70,12 @@ class Record(Case):
     def test_jdk_8_takes_one_more_run(self):
         self.assertEqual(self.record("--runs", 2, f"a={self.java} 1.8 Old").stdout, "Old\n" * 3)
         self.assertEqual(self.kept(), ["a/run1.jvm-Old.log", "a/run2.jvm-Old.log"])
+
+    def test_jdk_8_logs_finer_details_only_where_no_later_jdk_would_refuse_them(self):
+        old = f'{self.java} 1.8 Old; echo "$JAVA_TOOL_OPTIONS" >>{self.scratch}/'
+        self.record("--runs", 1, f"a={old}a", f"b={old}b; {self.java} 21 New")
+        self.assertEqual(["PrintReferenceGC" in (self.scratch / name).read_text() for name in "ab"],
+                         [True, False])
 
     def test_another_launcher_takes_one_more_run_unless_jdk_8_would_not_start(self):
         both = f"{self.java} 21 Javac; {self.java}"
