@@ -52,7 +52,8 @@ void shape_cache_forget_all(struct shape_cache *cache)
 
 struct shape_cache *shape_cache_new(void)
 {
-	struct shape_cache *cache = memory_zeroed(1, sizeof *cache);
+	/* Clearing it would touch pages that most logs never need. */
+	struct shape_cache *cache = memory_resize(NULL, 1, sizeof *cache);
 	shape_cache_forget_all(cache);
 	return cache;
 }
