@@ -80,7 +80,7 @@ static void *analyse_some(void *context)
 		analysed->cadence = cadence_of(run, &analysed->figures);
 		close_series(run, kept);
 		if (analysis->runs->count > LARGEST_SMALL_FLEET) {
-			series_pack(&run->totals.series);
+			totals_pack(&run->totals);
 		} else {
 			series_unpack(&run->totals.series);
 		}

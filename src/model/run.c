@@ -111,7 +111,7 @@ void run_settle(struct run *run)
 		}
 	}
 	if (was_packed) {
-		series_pack(&run->totals.series);
+		totals_pack(&run->totals);
 	}
 	if (safepoints_may_be_pauses(run)) {
 		totals_forget_other_safepoints(&run->totals);

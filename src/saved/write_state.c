@@ -150,6 +150,13 @@ static json_t *chain_to_json(struct stop_chain chain)
 
 static json_t *windows_to_json(struct bulk *bulk, const struct stop_windows *windows)
 {
+	if (stop_windows_are_packed(windows)) {
+		struct stop_windows plain;
+		stop_windows_copy(&plain, windows);
+		json_t *object = windows_to_json(bulk, &plain);
+		stop_windows_free(&plain);
+		return object;
+	}
 	return json_pack("{s:[o o o] s:o s:o s:b s:I s:o s:o}", "most", exact(windows->most[0]),
 	                 exact(windows->most[1]), exact(windows->most[2]), "first_chain",
 	                 chain_to_json(windows->first_chain), "last_chain",

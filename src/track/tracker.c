@@ -292,7 +292,7 @@ void tracker_close(struct tracker *tracker)
 		tracker->ledger->dropped_lines |= run->edges && run->edges->head.bytes.length;
 		run_free(run);
 	} else if (is_fleet(tracker->ledger) && !tracker->ledger->recording->follows) {
-		series_pack(&run->totals.series);
+		totals_pack(&run->totals);
 	}
 	tracker->run = NULL;
 }

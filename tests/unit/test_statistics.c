@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "check/rank_test.h"
+#include "model/totals/packing.h"
 
 static int by_value(const void *a, const void *b)
 {
@@ -19,6 +20,8 @@ static void merged_percentiles_are_within_a_thousandth(void **state)
 		exact[i] = (int64_t)(next_random(&seed) << 8 >> next_random(&seed) % 38);
 		histogram_add(&halves[i % 2], exact[i]);
 	}
+	histogram_pack(&halves[0]);
+	histogram_pack(&halves[1]);
 	histogram_merge(&halves[0], &halves[1]);
 	memory_sort(exact, COUNT, sizeof *exact, by_value);
 	struct ranking ranking = histogram_rank(&halves[0]);
@@ -30,6 +33,30 @@ static void merged_percentiles_are_within_a_thousandth(void **state)
 	free(ranking.buckets);
 	histogram_free(&halves[0]);
 	histogram_free(&halves[1]);
+}
+
+static void any_table_survives_packing(void **state)
+{
+	(void)state;
+	enum { ROWS = 50, COLUMNS = 7 };
+	static const int64_t units[COLUMNS] = { 0, 1, 1000, MIB, MILLISECOND, -8, 125 };
+	static const int64_t extremes[] = { UNKNOWN, UNKNOWN, INT64_MAX, -INT64_MAX, -1 };
+	uint64_t seed = 4;
+	for (size_t round = 0; round < 200; round++) {
+		int64_t table[ROWS * COLUMNS];
+		int64_t unpacked[ROWS * COLUMNS];
+		size_t rows = 1 + round % ROWS;
+		for (size_t i = 0; i < rows * COLUMNS; i++) {
+			size_t extreme = next_random(&seed) % (round % 2 ? 8 : 200);
+			table[i] = extreme < COUNT_OF(extremes)
+			               ? extremes[extreme]
+			               : (int64_t)(next_random(&seed) % 100000) * units[i % COLUMNS];
+		}
+		uint8_t *packed = table_pack(table, rows, COLUMNS);
+		table_unpack(packed, unpacked, rows, COLUMNS);
+		assert_memory_equal(unpacked, table, rows * COLUMNS * sizeof *table);
+		free(packed);
+	}
 }
 
 static void round_numbers_are_bucket_edges(void **state)
@@ -149,6 +176,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(merged_percentiles_are_within_a_thousandth),
+		cmocka_unit_test(any_table_survives_packing),
 		cmocka_unit_test(round_numbers_are_bucket_edges),
 		cmocka_unit_test(worst_windows_of_pieces_match_a_plain_search),
 		cmocka_unit_test(thinning_a_series_keeps_the_worst_pause),

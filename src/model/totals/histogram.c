@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "model/totals/packing.h"
 
 /* A slot of the hash table is a count above a key; the key is an exponent above four digits. */
 enum { DIGIT_BITS = 14, KEY_BITS = 18, MOST_DIGITS = 10000, LAST_EXPONENT = 14 };
@@ -62,23 +63,46 @@ static uint64_t *slot_of(const struct histogram *histogram, uint64_t key)
 	}
 }
 
-static void grow(struct histogram *histogram, size_t capacity)
+/* Slots to go through, of which some may be empty. */
+struct slots {
+	const uint64_t *items;
+	size_t count;
+	uint64_t *owned;
+};
+
+static struct slots slots_of(const struct histogram *histogram)
+{
+	if (!histogram->packed) {
+		return (struct slots){ histogram->slots, histogram->capacity, NULL };
+	}
+	uint64_t *items = memory_resize(NULL, histogram->used, sizeof *items);
+	table_unpack(histogram->packed, items, histogram->used, 1);
+	return (struct slots){ items, histogram->used, items };
+}
+
+/* Makes it a table in which this many keys leave over half of the slots empty. */
+static void make_room(struct histogram *histogram, size_t keys)
 {
 	struct histogram old = *histogram;
-	histogram->capacity = capacity;
+	struct slots slots = slots_of(&old);
+	for (histogram->capacity = 8; histogram->capacity <= 2 * keys;) {
+		histogram->capacity *= 2;
+	}
 	histogram->slots = memory_zeroed(histogram->capacity, sizeof(uint64_t));
-	for (size_t i = 0; i < old.capacity; i++) {
-		if (old.slots[i]) {
-			*slot_of(histogram, old.slots[i] & KEY_MASK) = old.slots[i];
+	histogram->packed = NULL;
+	for (size_t i = 0; i < slots.count; i++) {
+		if (slots.items[i]) {
+			*slot_of(histogram, slots.items[i] & KEY_MASK) = slots.items[i];
 		}
 	}
-	free(old.slots);
+	free(slots.owned);
+	histogram_free(&old);
 }
 
 static void count_key(struct histogram *histogram, uint64_t key, uint64_t count)
 {
 	if (histogram->used * 2 >= histogram->capacity) {
-		grow(histogram, histogram->capacity ? histogram->capacity * 2 : 8);
+		make_room(histogram, histogram->used);
 	}
 	uint64_t *slot = slot_of(histogram, key);
 	histogram->used += !*slot;
@@ -118,63 +142,97 @@ void histogram_merge(struct histogram *into, const struct histogram *from)
 	count_exactly(into, from);
 	/* Slots are in order of their hash, so they would pile up at the start of a smaller table. */
 	if (into->capacity < from->capacity) {
-		grow(into, from->capacity);
+		make_room(into, (size_t)value_max((int64_t)into->used, (int64_t)from->capacity / 2 - 1));
 	}
-	for (size_t i = 0; i < from->capacity; i++) {
-		if (from->slots[i]) {
-			count_key(into, from->slots[i] & KEY_MASK, from->slots[i] >> KEY_BITS);
+	struct slots slots = slots_of(from);
+	for (size_t i = 0; i < slots.count; i++) {
+		if (slots.items[i]) {
+			count_key(into, slots.items[i] & KEY_MASK, slots.items[i] >> KEY_BITS);
 		}
 	}
+	free(slots.owned);
 }
 
 int64_t histogram_count_up_to(const struct histogram *histogram, int64_t ns)
 {
+	struct slots slots = slots_of(histogram);
 	int64_t count = 0;
-	for (size_t i = 0; i < histogram->capacity; i++) {
-		struct bucket bucket = bucket_of(histogram->slots[i]);
+	for (size_t i = 0; i < slots.count; i++) {
+		struct bucket bucket = bucket_of(slots.items[i]);
 		count += bucket.upper_ns <= ns ? bucket.count : 0;
 	}
+	free(slots.owned);
 	return count;
 }
 
-double histogram_pairs_alike(const struct histogram *a, const struct histogram *b)
+/* The slots in use, by their keys. The caller frees them. */
+static uint64_t *sorted_slots(const struct histogram *histogram)
 {
-	double pairs = 0;
-	for (size_t i = 0; i < a->capacity && b->capacity; i++) {
-		if (a->slots[i]) {
-			pairs += (double)(a->slots[i] >> KEY_BITS) *
-			         (double)(*slot_of(b, a->slots[i] & KEY_MASK) >> KEY_BITS);
-		}
+	if (histogram->packed) {
+		return slots_of(histogram).owned;
 	}
-	return pairs;
-}
-
-void histogram_free(struct histogram *histogram)
-{
-	free(histogram->slots);
-	*histogram = (struct histogram){ 0 };
-}
-
-struct ranking histogram_rank(const struct histogram *histogram)
-{
 	/* Keys are small, so a bitmap of those in use sorts them. */
 	uint64_t in_use[(KEY_MASK + 1) / 64];
-	struct ranking ranking = { histogram, memory_zeroed(histogram->used, sizeof(struct bucket)),
-		                       0 };
-	if (!histogram->count) {
-		return ranking;
-	}
+	uint64_t *sorted = memory_zeroed(histogram->used, sizeof *sorted);
 	memset(in_use, 0, sizeof in_use);
 	for (size_t i = 0; i < histogram->capacity; i++) {
 		uint64_t key = histogram->slots[i] & KEY_MASK;
 		in_use[key / 64] |= (uint64_t)(histogram->slots[i] != 0) << key % 64;
 	}
-	for (uint64_t word = 0; ranking.count < histogram->used && word < COUNT_OF(in_use); word++) {
+	size_t count = 0;
+	for (uint64_t word = 0; count < histogram->used && word < COUNT_OF(in_use); word++) {
 		for (uint64_t bits = in_use[word]; bits; bits &= bits - 1) {
-			uint64_t key = word * 64 + (uint64_t)__builtin_ctzll(bits);
-			ranking.buckets[ranking.count++] = bucket_of(*slot_of(histogram, key));
+			sorted[count++] = *slot_of(histogram, word * 64 + (uint64_t)__builtin_ctzll(bits));
 		}
 	}
+	return sorted;
+}
+
+double histogram_pairs_alike(const struct histogram *a, const struct histogram *b)
+{
+	uint64_t *own = sorted_slots(a);
+	uint64_t *other = sorted_slots(b);
+	double pairs = 0;
+	for (size_t i = 0, n = 0; i < a->used && n < b->used;) {
+		int order = value_compare((int64_t)(own[i] & KEY_MASK), (int64_t)(other[n] & KEY_MASK));
+		pairs += order ? 0 : (double)(own[i] >> KEY_BITS) * (double)(other[n] >> KEY_BITS);
+		i += order <= 0;
+		n += order >= 0;
+	}
+	free(own);
+	free(other);
+	return pairs;
+}
+
+void histogram_pack(struct histogram *histogram)
+{
+	if (histogram->capacity) {
+		uint64_t *sorted = sorted_slots(histogram);
+		histogram->packed = table_pack(sorted, histogram->used, 1);
+		free(sorted);
+		free(histogram->slots);
+		histogram->slots = NULL;
+		histogram->capacity = 0;
+	}
+}
+
+void histogram_free(struct histogram *histogram)
+{
+	free(histogram->slots);
+	free(histogram->packed);
+	*histogram = (struct histogram){ 0 };
+}
+
+struct ranking histogram_rank(const struct histogram *histogram)
+{
+	struct ranking ranking = { histogram, memory_zeroed(histogram->used, sizeof(struct bucket)),
+		                       0 };
+	uint64_t *sorted = histogram->count ? sorted_slots(histogram) : NULL;
+	/* A damaged report may have given a bucket no key and no count. */
+	for (; sorted && ranking.count < histogram->used && sorted[ranking.count]; ranking.count++) {
+		ranking.buckets[ranking.count] = bucket_of(sorted[ranking.count]);
+	}
+	free(sorted);
 	return ranking;
 }
 

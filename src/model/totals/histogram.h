@@ -9,6 +9,7 @@ struct histogram {
 	int64_t count, total_ns, min_ns, max_ns; /* exact */
 	uint64_t *slots;
 	size_t used, capacity;
+	uint8_t *packed; /* if not NULL, it holds the slots in use, and the capacity is 0 */
 };
 
 struct bucket {
@@ -32,6 +33,8 @@ void histogram_merge(struct histogram *into, const struct histogram *from);
 int64_t histogram_count_up_to(const struct histogram *histogram, int64_t ns);
 /* The pairs of one duration from each that fall in the same bucket. */
 double histogram_pairs_alike(const struct histogram *a, const struct histogram *b);
+/* The other functions take a packed histogram too. */
+void histogram_pack(struct histogram *histogram);
 void histogram_free(struct histogram *histogram);
 
 struct ranking histogram_rank(const struct histogram *histogram);

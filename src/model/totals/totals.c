@@ -264,6 +264,16 @@ void totals_compact(struct totals *totals)
 	stop_windows_compact(&totals->safepoint_windows);
 }
 
+void totals_pack(struct totals *totals)
+{
+	series_pack(&totals->series);
+	stop_windows_pack(&totals->pause_windows);
+	stop_windows_pack(&totals->safepoint_windows);
+	for (size_t i = 0; i < DISTRIBUTION_COUNT; i++) {
+		histogram_pack(&totals->histograms[i]);
+	}
+}
+
 void totals_sort_tables(struct totals *totals)
 {
 	for (size_t i = 0; i < TABLE_COUNT; i++) {

@@ -196,6 +196,8 @@ struct shift_by {
 void totals_shift(struct totals *totals, struct shift_by by);
 /* Changes no figure, but makes them quicker to work out, and the totals smaller to save. */
 void totals_compact(struct totals *totals);
+/* Changes no figure, but makes the totals far smaller, and slower to read or add to. */
+void totals_pack(struct totals *totals);
 void totals_sort_tables(struct totals *totals);
 /* Leaves the series that every format records, so that a chart changes no finding. Returns the
  * finer one, whose points the caller frees; it is empty if there was none. */

@@ -37,13 +37,17 @@ static const struct stop_windows *stops_of(const struct run *run)
 /* How many of the last stops of `a` are in the first or the last minute of `b`. */
 static int shared_last_stops(const struct run *a, const struct run *b)
 {
-	const struct stop_list *last = &stops_of(a)->recent;
-	const struct stop_windows *other = stops_of(b);
+	struct stop_windows own;
+	struct stop_windows other;
+	stop_windows_copy(&own, stops_of(a));
+	stop_windows_copy(&other, stops_of(b));
+	const struct stop_list *last = &own.recent;
 	int shared = 0;
 	for (size_t i = last->count; i-- > 0 && last->count - i <= STOPS_TRIED;) {
-		shared +=
-		    has_stop(&other->first, last->stops[i]) || has_stop(&other->recent, last->stops[i]);
+		shared += has_stop(&other.first, last->stops[i]) || has_stop(&other.recent, last->stops[i]);
 	}
+	stop_windows_free(&own);
+	stop_windows_free(&other);
 	return shared;
 }
 

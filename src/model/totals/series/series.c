@@ -1,12 +1,45 @@
 #include "model/totals/series/series.h"
 
 #include "base/memory.h"
+#include "model/totals/packing.h"
 
 #define WIDEST_NS (INT64_MAX / 4)
 
 void series_start(struct series *series, size_t limit)
 {
 	*series = (struct series){ .limit = limit, .width_ns = MILLISECOND };
+}
+
+void series_pack(struct series *series)
+{
+	if (series->points) {
+		series->packed = table_pack(series->points, series->count, STEP_VALUE_COUNT);
+		free(series->points);
+		series->points = NULL;
+	}
+}
+
+struct series series_unpacked(const struct series *series)
+{
+	struct series plain = { NULL, series->count, series->limit, series->width_ns };
+	if (series->count) {
+		plain.points = memory_extendable(series->count, sizeof *plain.points);
+		if (series->packed) {
+			table_unpack(series->packed, plain.points, series->count, STEP_VALUE_COUNT);
+		} else {
+			memcpy(plain.points, series->points, series->count * sizeof *plain.points);
+		}
+	}
+	return plain;
+}
+
+void series_unpack(struct series *series)
+{
+	if (series->packed) {
+		struct series plain = series_unpacked(series);
+		free(series->packed);
+		*series = plain;
+	}
 }
 
 static void widen(struct series *series)

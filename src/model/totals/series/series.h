@@ -5,7 +5,7 @@
 
 /* What every run keeps, however many there are. A chart asks for more. */
 enum { SERIES_POINTS = 240, CHART_POINTS = 1200 };
-/* With more runs than this, their series are kept packed. */
+/* With more runs than this, their totals are kept packed. */
 enum { LARGEST_SMALL_FLEET = 64 };
 
 /* Each point covers `width_ns` from its S_AT, a multiple of the width. Quiet time has no point.
@@ -33,8 +33,7 @@ void series_append(struct series *series, const struct series *later);
 struct series series_coarsened(const struct series *series, size_t limit);
 /* The functions above take a packed series too. */
 void series_pack(struct series *series);
-/* False if it was not packed. */
-bool series_unpack(struct series *series);
+void series_unpack(struct series *series);
 /* A copy that is not packed. The caller frees its points. */
 struct series series_unpacked(const struct series *series);
 /* Fills `count` equal steps from `begin` to `end`, spreading long pauses over the steps that they

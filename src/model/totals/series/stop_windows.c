@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "model/totals/packing.h"
 
 const int64_t stop_window_ns[STOP_WINDOWS] = { SECOND, 10 * SECOND, MINUTE };
 /* The longest window, and a margin for stamps that rounding has put out of order. */
 #define FIRST_PART_NS (MINUTE + SECOND)
+enum { STOP_VALUES = sizeof(struct stop) / sizeof(int64_t) };
 
 void stop_windows_start(struct stop_windows *windows)
 {
@@ -35,14 +37,28 @@ void stop_list_add(struct stop_list *list, struct stop stop)
 	list->stops[list->count++] = stop;
 }
 
+/* Of a packed list, `count` must be all. */
 static struct stop_list copy_of(const struct stop_list *list, size_t count)
 {
 	struct stop_list copy = { NULL, count, count };
 	if (count) {
 		copy.stops = memory_resize(NULL, count, sizeof *copy.stops);
-		memcpy(copy.stops, list->stops, count * sizeof *copy.stops);
+		if (list->packed) {
+			table_unpack(list->packed, copy.stops, count, STOP_VALUES);
+		} else {
+			memcpy(copy.stops, list->stops, count * sizeof *copy.stops);
+		}
 	}
 	return copy;
+}
+
+static void unpack(struct stop_windows *windows)
+{
+	if (stop_windows_are_packed(windows)) {
+		struct stop_windows packed = *windows;
+		stop_windows_copy(windows, &packed);
+		stop_windows_free(&packed);
+	}
 }
 
 /* The worst window of any length can be slid until it ends where a stop does. An edge that lags
@@ -106,6 +122,9 @@ static void split(struct stop_windows *windows, bool ended)
 void stop_windows_compact(struct stop_windows *windows)
 {
 	struct stop_list *recent = &windows->recent;
+	if (stop_windows_are_packed(windows)) {
+		return;
+	}
 	split(windows, false);
 	if (!windows->is_split || windows->measured >= recent->count) {
 		return;
@@ -123,20 +142,29 @@ void stop_windows_compact(struct stop_windows *windows)
 	windows->measured = last - needless;
 }
 
-static void add_stop(struct stop_windows *windows, struct stop stop)
+__attribute__((noinline)) static void make_room(struct stop_windows *windows, int64_t now)
 {
 	struct stop_list *recent = &windows->recent;
-	if (recent->count &&
-	    stop.start / MILLISECOND <= recent->stops[recent->count - 1].start / MILLISECOND) {
-		struct stop *last = &recent->stops[recent->count - 1];
-		last->length = value_sum(last->length, stop.length);
-		return;
-	}
-	if (recent->count == recent->capacity) {
+	unpack(windows);
+	if (recent->count && value_minus(now, recent->stops->start) > MINUTE) {
 		stop_windows_compact(windows);
-		reserve(recent, recent->count + recent->count / 8 + 1);
 	}
-	stop_list_add(recent, stop);
+	reserve(recent, recent->count + recent->count / 8 + 1);
+}
+
+static inline void add_stop(struct stop_windows *windows, int64_t start, int64_t length)
+{
+	struct stop_list *recent = &windows->recent;
+	if (recent->count >= recent->capacity) {
+		make_room(windows, start);
+	}
+	struct stop *next = &recent->stops[recent->count];
+	if (recent->count && start / MILLISECOND <= next[-1].start / MILLISECOND) {
+		next[-1].length = value_sum(next[-1].length, length);
+	} else {
+		*next = (struct stop){ start, length };
+		recent->count++;
+	}
 }
 
 static void add_chains(struct stop_windows *windows, struct stop_chain first,
@@ -159,11 +187,12 @@ void stop_windows_add(struct stop_windows *windows, int64_t start, int64_t lengt
 {
 	struct stop_chain chain = { start, value_sum(start, length), length };
 	add_chains(windows, chain, chain);
-	add_stop(windows, (struct stop){ start, length });
+	add_stop(windows, start, length);
 }
 
 void stop_windows_leave_gap(struct stop_windows *windows)
 {
+	unpack(windows);
 	split(windows, true);
 	measure(&windows->recent, windows->measured, windows->recent.count, windows->most);
 	windows->recent.count = windows->measured = 0;
@@ -171,6 +200,13 @@ void stop_windows_leave_gap(struct stop_windows *windows)
 
 void stop_windows_append(struct stop_windows *windows, const struct stop_windows *later)
 {
+	if (stop_windows_are_packed(later)) {
+		struct stop_windows plain;
+		stop_windows_copy(&plain, later);
+		stop_windows_append(windows, &plain);
+		stop_windows_free(&plain);
+		return;
+	}
 	if (known(later->first_chain.start)) {
 		add_chains(windows, later->first_chain, later->last_chain);
 	}
@@ -180,7 +216,7 @@ void stop_windows_append(struct stop_windows *windows, const struct stop_windows
 	}
 	const struct stop_list *unmeasured = later->is_split ? &later->first : &later->recent;
 	for (size_t i = 0; i < unmeasured->count; i++) {
-		add_stop(windows, unmeasured->stops[i]);
+		add_stop(windows, unmeasured->stops[i].start, unmeasured->stops[i].length);
 	}
 	if (later->is_split) {
 		stop_windows_leave_gap(windows);
@@ -192,6 +228,10 @@ void stop_windows_append(struct stop_windows *windows, const struct stop_windows
 
 void stop_windows_measure(const struct stop_windows *windows, int64_t *most)
 {
+	if (stop_windows_are_packed(windows)) {
+		memcpy(most, windows->most_when_packed, sizeof windows->most);
+		return;
+	}
 	memcpy(most, windows->most, sizeof windows->most);
 	measure(&windows->first, 0, windows->first.count, most);
 	measure(&windows->recent, windows->measured, windows->recent.count, most);
@@ -207,6 +247,24 @@ void stop_windows_add_run(struct stop_windows *sum, const struct stop_windows *r
 	sum->longest_chain = value_max(sum->longest_chain, run->longest_chain);
 }
 
+void stop_windows_pack(struct stop_windows *windows)
+{
+	if (stop_windows_are_packed(windows)) {
+		return;
+	}
+	stop_windows_compact(windows);
+	stop_windows_measure(windows, windows->most_when_packed);
+	struct stop_list *lists[] = { &windows->first, &windows->recent };
+	for (size_t i = 0; i < COUNT_OF(lists); i++) {
+		struct stop_list list = *lists[i];
+		*lists[i] = (struct stop_list){
+			.count = list.count,
+			.packed = list.count ? table_pack(list.stops, list.count, STOP_VALUES) : NULL
+		};
+		free(list.stops);
+	}
+}
+
 void stop_windows_copy(struct stop_windows *copy, const struct stop_windows *windows)
 {
 	*copy = *windows;
@@ -218,4 +276,6 @@ void stop_windows_free(struct stop_windows *windows)
 {
 	free(windows->first.stops);
 	free(windows->recent.stops);
+	free(windows->first.packed);
+	free(windows->recent.packed);
 }

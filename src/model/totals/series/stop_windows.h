@@ -14,6 +14,7 @@ struct stop {
 struct stop_list {
 	struct stop *stops;
 	size_t count, capacity;
+	uint8_t *packed; /* if not NULL, it holds the stops, and `stops` is NULL */
 };
 
 /* Stops less than 1 ms apart. Unknown before the first. */
@@ -29,6 +30,7 @@ struct stop_windows {
 	struct stop_chain first_chain, last_chain;
 	bool is_split; /* `first` has been set apart; until then `recent` holds every stop */
 	struct stop_list first, recent;
+	int64_t most_when_packed[STOP_WINDOWS]; /* what stop_windows_measure gave then */
 	size_t measured; /* the recent stops at whose ends no window remains to be measured */
 };
 
@@ -46,8 +48,16 @@ void stop_windows_measure(const struct stop_windows *windows, int64_t *most);
 void stop_windows_add_run(struct stop_windows *sum, const struct stop_windows *run, int64_t span);
 /* Measures what can be, and forgets the stops that are then needless. */
 void stop_windows_compact(struct stop_windows *windows);
+/* The other functions take packed windows too. */
+void stop_windows_pack(struct stop_windows *windows);
+/* The copy is not packed. */
 void stop_windows_copy(struct stop_windows *copy, const struct stop_windows *windows);
 void stop_windows_free(struct stop_windows *windows);
 
 void stop_list_add(struct stop_list *list, struct stop stop);
+
+static inline bool stop_windows_are_packed(const struct stop_windows *windows)
+{
+	return windows->first.packed || windows->recent.packed;
+}
 #endif
