@@ -122,6 +122,7 @@ char *explain_cause(const struct sides *sides, bool with_frequency)
 	const char *link = settings.count ? " under other JVM settings, and " : " because ";
 	if (work != WORK_COUNT) {
 		add_work(&text, link, sides, work);
+		reason = work == WORK_STOPPING ? REASON_NONE : reason;
 	} else if (sides->swollen_phase) {
 		char *ratio = explain_ratio(
 		    sides_ratio(sides, measure_per_length, metric_of_reason(sides->swollen_phase)), "more",

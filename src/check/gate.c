@@ -14,6 +14,8 @@
 /* A neighbour that fills the processor's caches can lengthen every pause of a run by this much,
  * in CPU time too, and hardly slow the application. With one run a side, nothing shows that. */
 #define BAD_SPELL 1.5
+/* A GC thread that loses its processor waits about this long, however short the pause would be. */
+#define TIME_SLICE_NS (3.0 * MILLISECOND)
 
 /* One metric. The samples are signed, so that more is worse. */
 struct trial {
@@ -132,7 +134,8 @@ static double machine_allowance(const struct trial *trial)
 		return slowness;
 	}
 	/* One pause can lose several time slices in a row. */
-	return pow(slowness, metrics[metric].statistic == STATISTIC_MAX ? 4 : 3);
+	return fmax(pow(slowness, metrics[metric].statistic == STATISTIC_MAX ? 4 : 3),
+	            1 + TIME_SLICE_NS / sides_median(sides, 0, measure_metric, METRIC_PAUSES_MEAN));
 }
 
 static char *describe_rise(const struct check *check, const struct sides *sides)

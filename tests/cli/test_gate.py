@@ -261,6 +261,9 @@ class Witnesses(Gate):
         self.edge("pauses.max", terse(), terse(630, gap=2), terse(650, gap=2))
         self.edge("pauses.p50", terse(), terse(26.3, gap=1.1), terse(26.5, gap=1.1))
 
+    def test_on_a_slower_machine_a_short_pause_may_lose_a_time_slice(self):
+        self.edge("pauses.p50", terse(0.2), terse(6.3, gap=1.3), terse(6.5, gap=1.3))
+
     def test_much_more_work_shows_on_a_slower_machine(self):
         self.edge("pauses.p50", detailed(), detailed(200, 400, survived=12_600, gap=2),
                   detailed(200, 400, survived=12_900, gap=2))
