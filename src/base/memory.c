@@ -15,7 +15,8 @@ void memory_on_exhaustion(void (*hook)(void))
 void memory_expect_churn(void)
 {
 #ifdef __GLIBC__
-	mallopt(M_MMAP_THRESHOLD, 8 << 20);
+	/* Larger blocks, such as a chart's slices, are mostly unused, and cost nothing while mapped. */
+	mallopt(M_MMAP_THRESHOLD, 1 << 20);
 	mallopt(M_TRIM_THRESHOLD, 32 << 20);
 #endif
 }

@@ -36,7 +36,8 @@ static struct date from_digits(const char *at, const char *end)
 /* A zone's abbreviation is ambiguous, so any but UTC's leaves the zone unknown. */
 static struct date from_iso(const char *at, const char *end)
 {
-	struct date_memo memo = { 0 };
+	/* Without it each record calls timegm, which takes a lock that all threads share. */
+	static _Thread_local struct date_memo memo;
 	struct date_layout layout = date_scan(at, end);
 	if (!layout.has_seconds) {
 		return no_date;
