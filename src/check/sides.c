@@ -87,6 +87,7 @@ enum reading {
 	SURVIVED,
 	SURVIVED_EACH,
 	PROMOTED_EACH,
+	REFERENCES,
 	REFERENCES_EACH,
 	THREADS,
 	STOPPING_EACH,
@@ -108,6 +109,7 @@ static double measure_reading(const struct sides *sides, const struct analysed_r
 		[SURVIVED_EACH] = survived / figure[METRIC_YOUNG_COUNT],
 		[PROMOTED_EACH] = figure[METRIC_PROMOTED] / figure[METRIC_YOUNG_COUNT],
 		/* One more, so that a rise from none has a ratio. */
+		[REFERENCES] = real_of(totals->references) / sides_length(sides, &run->figures) + 1,
 		[REFERENCES_EACH] = real_of(totals->references) / pauses + 1,
 		[THREADS] = real_of(totals->threads_stopped) / real_of(totals->thread_counts),
 		[STOPPING_EACH] = (real_of(totals->beyond_pauses) -
@@ -153,8 +155,11 @@ static void weigh_roots(struct sides *sides)
 	double *work = sides->work;
 	double least_ns =
 	    LEAST_SHARE_OF_PAUSE * sides_median(sides, 0, measure_metric, METRIC_PAUSES_MEAN);
-	work[WORK_REFERENCES] = clear_rise(sides, measure_reading, REFERENCES_EACH,
-	                                   fmax(LEAST_REFERENCES, least_ns / MOST_NS_A_REFERENCE));
+	/* As with survivors, a larger young generation has more each time. */
+	if (clear_rise(sides, measure_reading, REFERENCES, 0) >= MORE_WORK) {
+		work[WORK_REFERENCES] = clear_rise(sides, measure_reading, REFERENCES_EACH,
+		                                   fmax(LEAST_REFERENCES, least_ns / MOST_NS_A_REFERENCE));
+	}
 	work[WORK_THREADS] = clear_rise(sides, measure_reading, THREADS,
 	                                fmax(LEAST_THREADS, least_ns / MOST_NS_A_THREAD));
 	if (isnan(sides->threads[0] + sides->threads[1]) && !sides_machine_was_slower(sides)) {

@@ -217,10 +217,13 @@ enum status command_record(const struct invocation *invocation)
 	for (size_t i = 0; i < count * options->runs && !failure->failed; i++) {
 		struct turn turn = { &named[i % count], i / count + 1, options, stop, failure };
 		while (!take_turn(&turn)) {
-			note(text_format(
-			    "%s starts %s, which needs other flags; so once more", turn.command->name,
-			    turn.command->reach == REACH_OTHER_LAUNCHERS_TOO ? "a JVM without `java`"
-			                                                     : "JDK 8 or earlier"));
+			static const char *const newcomers[] = { [REACH_OLD_JVMS_TOO] =
+				                                         "JDK 8 or earlier beside a later one",
+				                                     [REACH_OLD_JVMS_ONLY] = "JDK 8 or earlier",
+				                                     [REACH_OTHER_LAUNCHERS_TOO] =
+				                                         "a JVM without `java`" };
+			note(text_format("%s starts %s, which needs other flags; so once more",
+			                 turn.command->name, newcomers[turn.command->reach]));
 		}
 	}
 	if (!failure->failed && count == 2) {

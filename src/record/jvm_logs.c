@@ -41,7 +41,9 @@ bool jvm_logs_open(struct jvm_logs *logs, enum reach reach, struct failure *fail
 		              reach == REACH_OLD_JVMS_ONLY
 		                  ? " -XX:+PrintReferenceGC -XX:+PrintGCApplicationStoppedTime"
 		                  : "");
-		logs->options[FOR_JAVA_9_ON] = text_format("-XX:-PrintGCDetails %s", unified);
+		logs->options[FOR_JAVA_9_ON] =
+		    text_format("-XX:-PrintGCDetails %s%s", unified,
+		                reach == REACH_OLD_JVMS_ONLY ? " -XX:+IgnoreUnrecognizedVMOptions" : "");
 		free(unified);
 	} else if (reach == REACH_OTHER_LAUNCHERS_TOO) {
 		buffer_format(&every, " %s", unified);
@@ -186,7 +188,7 @@ enum reach jvm_logs_reach_needed(const struct jvm_logs *logs, enum reach had)
 		old_lacks_log |= jvm->is_old && !jvm->log && !jvm->logs_by_itself;
 		has_passed_over |= jvm->was_passed_over;
 	}
-	if (old_lacks_log && had != REACH_OLD_JVMS_TOO) {
+	if ((old_lacks_log && had != REACH_OLD_JVMS_TOO) || had == REACH_OLD_JVMS_ONLY) {
 		return old == logs->count ? REACH_OLD_JVMS_ONLY : REACH_OLD_JVMS_TOO;
 	}
 	return has_passed_over && !old && had == REACH_JAVA_9_ON ? REACH_OTHER_LAUNCHERS_TOO : had;

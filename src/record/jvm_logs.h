@@ -16,7 +16,7 @@ struct started_jvm {
 
 /* No options reach every JVM. Only `java` reads the variable that JDK 8 ignores; JDK 8 refuses to
  * start with -Xlog in the other; and later JDKs warn of JDK 8's flags, or refuse those for
- * its finer details. */
+ * its finer details. One that turns up unforeseen is told to ignore them, for that run alone. */
 enum reach { REACH_JAVA_9_ON, REACH_OLD_JVMS_TOO, REACH_OLD_JVMS_ONLY, REACH_OTHER_LAUNCHERS_TOO };
 
 struct jvm_logs {

@@ -236,11 +236,12 @@ class Witnesses(Gate):
         self.assertIn("there seem to be more threads", detail)
 
     def test_more_references_count_in_either_dialect(self):
-        def unified(ms, found):
+        def unified(ms, found, **options):
             counts = "".join(f"\\1[debug][gc,phases,ref] GC(\\2)         Discovered: {count}\n"
                              for count in (99, found - 99))
             return re.sub(r"(\[\S+s])\[info]\[gc] GC\((\d+)\)",
-                          rf"\1[info][gc,start] GC(\2) {YOUNG}\n{counts}\g<0>", terse(ms))
+                          rf"\1[info][gc,start] GC(\2) {YOUNG}\n{counts}\g<0>",
+                          terse(ms, **options))
 
         def legacy(ms, found):
             counts = (f"[WeakReference, 99 refs, 0.0000100 secs]"
@@ -249,6 +250,7 @@ class Witnesses(Gate):
         for log in (unified, legacy):
             detail = self.edge("time_paused", log(10, 99), log(11.5, 590), log(11.5, 699))
             self.assertIn("finds 699 weak, soft or finalizer references, up from 99", detail)
+        self.check(0, unified(10, 1000), unified(23, 2000, count=10, gap=2, garbage=80))
 
     def test_a_slower_machine_is_named(self):
         detail = self.edge("pauses.p50", terse(), terse(18, gap=1.19), terse(18, gap=1.21),

@@ -17,7 +17,7 @@ if launcher:
     print("NOTE: Picked up JDK_JAVA_OPTIONS:", launcher, file=sys.stderr)
 print("Picked up JAVA_TOOL_OPTIONS:", options, file=sys.stderr)
 assert version != "1.8" or "-Xlog:" not in options
-assert version == "1.8" or "PrintReferenceGC" not in options
+assert version == "1.8" or "PrintReferenceGC" not in options or "IgnoreUnrecognized" in launcher
 options = " ".join([options, launcher, *(word for word in arguments if word.startswith("-X"))])
 pid, command = os.getpid(), " ".join(word for word in arguments if not word.startswith("-X"))
 with open(re.search(r"LogFile=(\S+)", options)[1].replace("%p", f"pid{pid}"), "w") as log:
@@ -76,6 +76,13 @@ class Record(Case):
         self.record("--runs", 1, f"a={old}a", f"b={old}b; {self.java} 21 New")
         self.assertEqual(["PrintReferenceGC" in (self.scratch / name).read_text() for name in "ab"],
                          [True, False])
+
+    def test_a_later_jdk_that_turns_up_beside_jdk_8_still_starts(self):
+        calls = self.scratch / "calls"
+        done = self.record("--runs", 2, f"a={self.java} 1.8 Old; echo >>{calls}; "
+                                        f"[ $(wc -l <{calls}) -lt 3 ] || {self.java} 21 New")
+        self.assertEqual(done.stdout, "Old\n" * 2 + "Old\nNew\n" * 2)
+        self.assertIn("a/run2.jvm-New.log", self.kept())
 
     def test_another_launcher_takes_one_more_run_unless_jdk_8_would_not_start(self):
         both = f"{self.java} 21 Javac; {self.java}"
