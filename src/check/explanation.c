@@ -62,7 +62,11 @@ enum reason explain_reason(const struct sides *sides)
 			leader = reason;
 		}
 	}
-	return most > all / 2 && leader != REASON_UNKNOWN ? leader : REASON_NONE;
+	/* The total may not have risen at all. */
+	double least = (WORTH_SAYING - 1) * sides_median(sides, 0, measure_metric, METRIC_PAUSES_TOTAL);
+	return most > fmax(all / 2, reason_is_trigger(leader) ? 0 : least) && leader != REASON_UNKNOWN
+	           ? leader
+	           : REASON_NONE;
 }
 
 char *explain_machine(const struct sides *sides)
@@ -102,8 +106,16 @@ static void add_work(struct buffer *text, const char *link, const struct sides *
 		    link, sides->references[1], sides->references[0]);
 		return;
 	}
-	char *ratio = explain_ratio(sides->work[work], wordings[work].more, wordings[work].plain);
-	buffer_format(text, "%s%s%s%s", link, wordings[work].before, ratio, wordings[work].after);
+	bool is_total = work == WORK_ALLOCATED || work == WORK_COLLECTIONS;
+	bool is_scaled = is_total && (sides->is_timed || length_is_unusual(sides->length));
+	double rise = is_total && !is_scaled
+	                  ? sides_ratio(sides, measure_metric,
+	                                work == WORK_ALLOCATED ? METRIC_ALLOCATED : METRIC_PAUSES_COUNT)
+	                  : sides->work[work];
+	char *ratio = explain_ratio(rise > 1 ? rise : sides->work[work], wordings[work].more,
+	                            wordings[work].plain);
+	buffer_format(text, "%s%s%s%s%s", link, wordings[work].before, ratio, wordings[work].after,
+	              is_scaled ? " for the time that it runs" : "");
 	free(ratio);
 }
 
@@ -177,6 +189,13 @@ static void add_difference(struct texts *texts, const char *prefix, const char *
 	}
 }
 
+/* A log that is split just before a restart has the old JVM on both sides. */
+static const struct analysed_run *with_settings(const struct sides *sides, int side)
+{
+	const struct summary *summary = sides->of[side];
+	return sides->is_timed ? &summary->runs[summary->count - 1] : &summary->total;
+}
+
 void explain_settings(struct texts *texts, const struct sides *sides)
 {
 	static const struct {
@@ -190,10 +209,10 @@ void explain_settings(struct texts *texts, const struct sides *sides)
 		{ METRIC_PAUSE_GOAL, "-XX:MaxGCPauseMillis" },
 		{ METRIC_CPUS, "the number of processors" },
 	};
-	const struct figures *before = &sides->of[0]->total.figures;
-	const struct figures *after = &sides->of[1]->total.figures;
-	const struct settings *first = &sides->of[0]->total.run->settings;
-	const struct settings *second = &sides->of[1]->total.run->settings;
+	const struct figures *before = &with_settings(sides, 0)->figures;
+	const struct figures *after = &with_settings(sides, 1)->figures;
+	const struct settings *first = &with_settings(sides, 0)->run->settings;
+	const struct settings *second = &with_settings(sides, 1)->run->settings;
 	if (first->collector && second->collector) {
 		add_difference(texts, "", "the collector", before->collector->name, after->collector->name);
 	}

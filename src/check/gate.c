@@ -314,10 +314,18 @@ static char *describe_method(const struct sides *sides, double most_p)
 {
 	size_t baseline = sides->of[0]->count;
 	size_t candidate = sides->of[1]->count;
-	return text_format("Medians of %zu baseline and %zu candidate runs%s.", baseline, candidate,
-	                   rank_test_least_p(baseline, candidate) <= most_p
-	                       ? ""
-	                       : "; with five a side, smaller changes would show");
+	struct buffer text = { 0 };
+	buffer_format(&text, "Medians of %zu baseline and %zu candidate runs%s.", baseline, candidate,
+	              rank_test_least_p(baseline, candidate) <= most_p
+	                  ? ""
+	                  : "; with five a side, smaller changes would show");
+	if (length_is_unusual(sides->length)) {
+		buffer_format(
+		    &text,
+		    " The candidate ran %.2f times as long, so its counts and totals are divided by that.",
+		    sides->length);
+	}
+	return text.text;
 }
 
 void verdicts_check_baseline(struct verdicts *verdicts, const struct sides *sides,

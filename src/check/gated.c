@@ -2,9 +2,6 @@
 
 #include "base/memory.h"
 
-/* Runs of one test differ by up to this factor in their length and their number of pauses. */
-#define USUAL_VARIATION 1.25
-
 static const struct gated defaults[] = {
 	{ METRIC_PAUSED, 8, 30, 0.05 },           { METRIC_PAUSES_COUNT, 25, 100, 0.5, 10 },
 	{ METRIC_PAUSES_P50, 8, 60, 0.2e6, 10 },  { METRIC_PAUSES_P90, 15, 120, 1e6, 50 },
@@ -143,7 +140,7 @@ double gated_measure(const struct sides *sides, const struct analysed_run *run, 
 	if (metric->subject == ABOUT_LIVE_SET && run->figures.live_is_startup_only) {
 		return NAN;
 	}
-	return metric_adds_up(id) && fabs(log(length)) > log(USUAL_VARIATION) ? value / length : value;
+	return metric_adds_up(id) && length_is_unusual(length) ? value / length : value;
 }
 
 double gated_sign(int metric)

@@ -83,6 +83,7 @@ double sides_length(const struct sides *sides, const struct figures *figures)
 
 enum reading {
 	RUNNING,
+	LENGTH,
 	SLOWNESS,
 	SURVIVED,
 	SURVIVED_EACH,
@@ -104,6 +105,7 @@ static double measure_reading(const struct sides *sides, const struct analysed_r
 	double pauses = figure[METRIC_PAUSES_COUNT];
 	const double readings[] = {
 		[RUNNING] = running_time(&run->figures),
+		[LENGTH] = sides_length(sides, &run->figures),
 		[SLOWNESS] = figure[METRIC_THROUGHPUT] / figure[METRIC_ALLOCATION_RATE],
 		[SURVIVED] = survived / sides_length(sides, &run->figures),
 		[SURVIVED_EACH] = survived / figure[METRIC_YOUNG_COUNT],
@@ -254,6 +256,7 @@ struct sides sides_contrast(const struct summary *first, const struct summary *s
 	struct sides sides = { .of = { first, second }, .is_timed = is_timed };
 	sides.running_ns = sides_median(&sides, 0, measure_reading, RUNNING);
 	sides.allocated = sides_median(&sides, 0, measure_metric, METRIC_ALLOCATED);
+	sides.length = sides_median(&sides, 1, measure_reading, LENGTH);
 	for (int side = 0; side < 2; side++) {
 		sides.pauses[side] = sides_median(&sides, side, measure_per_length, METRIC_PAUSES_COUNT);
 		sides.threads[side] = sides_median(&sides, side, measure_reading, THREADS);

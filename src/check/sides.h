@@ -24,9 +24,10 @@ enum cpu_says { CPU_SAYS_NOTHING, CPU_SAYS_WORKING, CPU_SAYS_WAITING };
 /* Ratios are of the second side's median to the first's, and NaN where the logs lack the figure. */
 struct sides {
 	const struct summary *of[2];
-	bool is_timed;                    /* a run's length is its time, whatever it allocated */
-	double running_ns, allocated;     /* of the first side's typical run */
-	double pauses[2];                 /* of each side's typical run, at that length */
+	bool is_timed;                /* a run's length is its time, whatever it allocated */
+	double running_ns, allocated; /* of the first side's typical run */
+	double length;                /* of the second side's typical run, as sides_length gives it */
+	double pauses[2];             /* of each side's typical run, at that length */
 	double threads[2], references[2]; /* at each side's typical collection */
 	double slowness;         /* the ratio of the application's time for each byte allocated */
 	double work[WORK_COUNT]; /* 1 unless the rise is clear, and not the machine's doing */
@@ -41,6 +42,12 @@ struct sides sides_contrast(const struct summary *first, const struct summary *s
                             bool is_timed);
 /* 1 for a run as long as the first side's typical one. */
 double sides_length(const struct sides *sides, const struct figures *figures);
+/* Runs of one test differ by up to this factor in their length and their number of pauses. */
+#define USUAL_VARIATION 1.25
+static inline bool length_is_unusual(double length)
+{
+	return fabs(log(length)) > log(USUAL_VARIATION);
+}
 bool sides_machine_was_slower(const struct sides *sides);
 /* The work that rose most; WORK_COUNT if none did. More collections make none of them longer, so
  * they count only `with_frequency`. */

@@ -210,6 +210,11 @@ class Witnesses(Gate):
     def test_more_work_alone_is_no_regression(self):
         self.edge("time_paused", terse(), terse(10.7, kept=200), terse(10.9, kept=200))
 
+    def test_figures_that_are_scaled_for_length_say_so(self):
+        checks = self.check(1, terse(), terse(count=60, gap=2 / 3))
+        self.assertIn("39% more for the time that it runs", checks["pauses.count"]["detail"])
+        self.assertIn("ran 2.00 times as long, so its counts", json.dumps(self.result))
+
     def test_more_garbage(self):
         def log(count, ms=10.0):
             return terse(ms, count, gap=20 / count)
@@ -382,6 +387,17 @@ class Compare(Gate):
                       for life, ms in ((0, 10), (1, 20)) for second in range(1, 20))
         _, rows = self.compare("--split-at", "12:00:40", stdin=log)
         self.assertEqual([cell["median"] for cell in rows["pauses.p50"]], [10, 20])
+
+    def test_a_split_just_before_a_restart_names_the_new_flags(self):
+        def life(minute, ratio, ms):
+            dated = re.sub(r"(?m)^[\d.]+", lambda at: f"2026-05-01T12:0{minute}:"
+                           f"{float(at[0]):06.3f}+0000: {at[0]}", detailed(ms))
+            return ("OpenJDK 64-Bit Server VM (25.302-b08) for linux-amd64 JRE (1.8.0_302-b08)\n"
+                    f"CommandLine flags: -XX:InitialHeapSize=8388608 -XX:NewRatio={ratio} "
+                    f"-XX:+UseCompressedOops -XX:+UseParallelGC\n{dated}")
+        done = self.gcsift("compare", "--split-at", "12:00:15",
+                           stdin=life(0, 2, 100) + life(1, 3, 200))
+        self.assertIn("-XX:NewRatio: 2 against 3", done.stdout)
 
     def test_flags_and_reasons(self):
         def log(flags, **options):
