@@ -92,7 +92,7 @@ void describe_losses(const struct run *run, struct buffer *text)
 	if (run_lacks_young_pauses(run)) {
 		buffer_format(
 		    next_item(text, start),
-		    "the sizes imply young collections, but the log has none (give all its lines)");
+		    "its pauses imply young collections, but the log has none (give all its lines)");
 	}
 	if (run_has(run, TRAIT_PARTIAL)) {
 		buffer_format(next_item(text, start),

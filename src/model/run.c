@@ -227,7 +227,12 @@ bool run_shows_reason(const struct run *run, enum reason reason)
 
 bool run_lacks_young_pauses(const struct run *run)
 {
-	return run_has(run, TRAIT_YOUNG_IMPLIED) && !run_has(run, TRAIT_YOUNG_PAUSES);
+	/* One pause of a cycle by itself, as `grep Remark` may leave. */
+	const struct collector_info *collector = run_collector(run);
+	bool is_lone_step = totals_pauses(&run->totals, KIND_CYCLE)->count == 1 &&
+	                    totals_pause_count(&run->totals) == 1 && collector->is_hotspot &&
+	                    !collector->is_concurrent && !run_has(run, TRAIT_JVM_START | TRAIT_CLIPPED);
+	return (is_lone_step || run_has(run, TRAIT_YOUNG_IMPLIED)) && !run_has(run, TRAIT_YOUNG_PAUSES);
 }
 
 bool run_is_complete(const struct run *run)

@@ -116,6 +116,38 @@ class Damage(Case):
             with self.subTest(name):
                 self.assertFalse(self.report(stdin="".join(lines))["input"]["complete"])
 
+    def test_one_remark_by_itself_is_not_a_whole_log(self):
+        remark = next(line for line in fixture("jdk8-cms.log").splitlines(True) if b"Remark" in line)
+        self.gcsift("check", "--require", "pauses.max<1s", stdin=remark, status=3)
+
+    def test_a_cut_number_is_no_part_of_the_next_uptime(self):
+        lines = [f"{at}.000: [GC (Allocation Failure)  57840K->900K(99000K), 0.0100000 secs]\n"
+                 for at in range(1, 9)]
+        for kept in range(1, 6):
+            cut_line = lines[4][:lines[4].index("57840") + kept]
+            report = self.report(stdin="".join([*lines[:4], cut_line, *lines[5:]]))
+            self.assertEqual((len(report["runs"]), report["duration_s"]), (1, 7.01))
+            self.assertFalse(report["input"]["complete"])
+
+    def test_sizes_and_stalls_that_wrapping_tears_are_losses(self):
+        for name, whole, torn in (("jdk8-parallel.log", b"[PSYoungGen", b"[PSYou\nngGen"),
+                                  ("jdk8-g1.log", b" Heap: ", b"\nHeap: ")):
+            log = fixture(name).replace(whole, torn)
+            self.assertFalse(self.report(stdin=log)["input"]["complete"], name)
+        stall = ("[0.004s][info][gc] Using The Z Garbage Collector\n"
+                 "[1.000s][info][gc,phases] GC(0) Pause Mark Start 0.010ms\n"
+                 "[1.100s][{}][gc] Allocation Stall (main)\n")
+        self.assertEqual([self.report(stdin=stall.format(level))["input"]["complete"]
+                          for level in ("info", "debug")], [False, True])
+
+    def test_a_wrapped_or_quoted_banner_is_still_the_jvms_start(self):
+        terse = g1_log([4] * 5).replace(b"[info][gc]", b"")
+        legacy = fixture("jdk8-parallel.log")
+        for log, changed in ((terse, re.sub(rb"(?m)^\[", b"> [", terse)),
+                             (legacy, legacy.replace(b" JRE (", b" JRE\n(", 1))):
+            self.assertEqual(self.report(stdin=changed)["duration_s"],
+                             self.report(stdin=log)["duration_s"])
+
     def test_a_selection_from_a_legacy_g1_log_is_not_whole(self):
         log = "".join(f"{n}.000: [GC remark, 0.0010000 secs]\n" for n in (1, 2))
         self.assertFalse(self.report(stdin=log)["input"]["complete"])

@@ -121,6 +121,14 @@ class Repeats(Identity):
         report = self.report(stdin=g1_log([2, 3, 4, 5, 6]) + g1_log([900, 3, 4, 5, 6]))
         self.assertFalse(report["input"]["complete"])
 
+    def test_stalls_at_the_head_of_a_short_repeat_are_a_loss(self):
+        batch = ("[1.001s][info][gc] Allocation Stall (a) 9.000ms\n"
+                 "[1.002s][info][gc] Allocation Stall (b) 8.000ms\n"
+                 "[1.003s][info][gc,phases] GC(0) Concurrent Relocate 5.116ms\n")
+        log = "[1.000s][info][gc,phases] GC(0) Pause Relocate Start 0.410ms\n" + batch
+        self.assertEqual([self.report(stdin=text)["input"]["complete"]
+                          for text in (log, log + batch)], [True, False])
+
     def test_a_short_repeat_without_stamps_counts_once_unless_the_heap_is_steady(self):
         def log(growth):
             return [f"[GC (Allocation Failure)  {9000 + growth * i}K->{1000 + growth * i}K"
@@ -234,6 +242,11 @@ class SharedStream(Identity):
         header = "".join(fixture("jdk8-serial.log").decode().splitlines(True)[:3])
         self.assert_separated([(0, header), *life(0, 40, 1, "legacy")],
                               [(6, header), *life(6, 10, 2, "legacy", step=2)])
+
+    def test_a_small_step_back_of_the_only_clock_is_no_restart(self):
+        log = "".join(f"[{date(1 + n / 100 - 0.08 * (n >= 20))}][info][gc] GC({n}) {YOUNG} "
+                      f"9M->1M(99M) {1 + n / 100:.3f}ms\n" for n in range(40))
+        self.assertEqual([run["pauses"]["count"] for run in self.report(stdin=log)["runs"]], [40])
 
     def test_a_change_of_clock_or_a_late_date_is_no_second_jvm(self):
         chance = random.Random(1)
@@ -350,6 +363,13 @@ class Outputs(Identity):
                                        one(safepoints)))["runs"]
         self.assertEqual(sorted((run["pauses"]["count"], run["safepoints"]["count"])
                                 for run in runs), [(40, 40), (60, 60)])
+
+    def test_uptimes_that_are_rounded_and_cut_short_never_count_double(self):
+        chance = random.Random(1)
+        log = g1_log([chance.uniform(1, 9) for _ in range(30)]).decode()
+        millis = re.sub(r"\[(\d+)\.(\d+)s]",
+                        lambda at: f"[{int(at[1] + at[2]) - chance.randrange(2)}ms]", log)
+        self.refused("overlap", self.write("a.log", log), self.write("b.log", millis))
 
     def test_outputs_that_cannot_be_merged_are_refused(self):
         output = outputs()

@@ -28,12 +28,12 @@ static const struct trap {
 	{ "stamps that run together are split", "young 2", 0, F_UPTIME, 6100 * MILLISECOND,
 	  "2026-05-01T10:00:06.100+01002026-05-01T10:00:06.100+0100: : 6.1006.100: : [GC " DEFNEW
 	  " 900K->100K(3008K), 0.0020000 secs]\n" },
-	{ "a scavenge inside a remark is counted once", "cycle 30", 0, F_PROMOTED, 100 * KIB,
+	{ "a scavenge inside a remark is counted once", "cycle 30, young 2", 0, F_PROMOTED, 100 * KIB,
 	  "3.000: [GC[YG occupancy: 900 K (960 K)]3.000: [GC3.000: [ParNew: 900K->100K(960K), "
 	  "0.0090000 secs] 1900K->1200K(3008K), 0.0100000 secs] [Times: user=0.01 sys=0.00, real=0.01 "
 	  "secs]\n"
 	  "3.010: [Rescan (parallel) , 0.0150000 secs] [1 CMS-remark: 1100K(2048K)] 1200K(3008K), "
-	  "0.0300000 secs]\n" },
+	  "0.0300000 secs]\n4.000: [GC 9K->1K(30K), 0.0020000 secs]\n" },
 	{ "class names in a histogram open no brackets", "full 500", 0, F_HEAP_AFTER, 7 * MIB,
 	  "1.000: [Full GC 1.000: [Class Histogram:\n   1:  20  400  [C\n   2:  10  200  "
 	  "[Ljava.lang.Object;\n, 0.1000000 secs]\n 8M->7M(31M), 0.5000000 secs]\n"
@@ -72,9 +72,9 @@ static const struct trap {
 	{ "a young and then a full pause are two", "young 0.05, full 9", 0, F_GC_ID, 0,
 	  "[1.000s] GC(0) Pause Young (Allocation Failure) 56M->56M(61M) 0.050ms\n[1.009s] GC(1) Pause "
 	  "Full (Allocation Failure) 56M->30M(61M) 9.000ms\n" },
-	{ "a unified scavenge inside a remark", "cycle 9", 0, F_GC_ID, 0,
+	{ "a unified scavenge inside a remark", "cycle 9, young 2", 0, F_GC_ID, 0,
 	  "[1.005s] GC(1) Pause Young (CMS Final Remark) 56M->36M(61M) 5.000ms\n[1.009s] GC(0) Pause "
-	  "Remark 56M->36M(61M) 9.000ms\n" },
+	  "Remark 56M->36M(61M) 9.000ms\n[2.000s] GC(2) " YOUNG " 5M->1M(9M) 2.000ms\n" },
 	{ "kibibytes refine the summary's mebibytes", "young 2", 0, F_HEAP_BEFORE, 3000 * KIB,
 	  "GC(0) DefNew: 1000K->0K(2000K)\nGC(0) Tenured: 2000K->2100K(4000K)\nGC(0) Pause Young "
 	  "(Allocation Failure) 2M->2M(5M) 2.000ms\n" },

@@ -447,7 +447,9 @@ void assembler_take_common(struct assembler *assembler, const struct token *toke
 		break;
 	case ROLE_UNREADABLE:
 	case ROLE_UNREADABLE_PAUSE:
-		assembler_unread(assembler, line, token->role == ROLE_UNREADABLE_PAUSE);
+		assembler_unread(assembler, line,
+		                 token->role == ROLE_UNREADABLE_PAUSE ||
+		                     token->meaning.marks & MARK(ALLOCATION_STALL));
 		break;
 	case ROLE_REFUSE:
 		fail(assembler->tracker.ledger->failure, "this is %s, which gcsift does not read",

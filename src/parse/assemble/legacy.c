@@ -51,6 +51,16 @@ static void drop_stamp(struct legacy *legacy)
 	legacy->id = UNKNOWN;
 }
 
+/* A record that is cut within a number lends those digits to the uptime of the line that it runs
+ * into, which makes it over twice as large and at least ten seconds later. */
+static bool has_borrowed_digits(const struct legacy *legacy, const struct stamp *stamp,
+                                const struct line *line)
+{
+	int64_t opened = legacy->used.uptime_ns;
+	return legacy->open_records && legacy->outer->line == line->number && !known(stamp->wall_ns) &&
+	       value_minus(stamp->uptime_ns, opened) >= value_max(opened, 10 * SECOND);
+}
+
 /* `borrows`: without a stamp of its own, the record takes the one just used. */
 static struct place take_stamp(struct assembler *assembler, const struct line *line,
                                enum order order, bool borrows)
@@ -59,7 +69,8 @@ static struct place take_stamp(struct assembler *assembler, const struct line *l
 	struct stamp stamp = legacy->fresh;
 	if (line->number - legacy->stamp_line > STAMP_LIFE_LINES) {
 		stamp = NO_STAMP;
-	} else if (!known(stamp.uptime_ns) && !known(stamp.wall_ns) && borrows) {
+	} else if ((!known(stamp.uptime_ns) && !known(stamp.wall_ns) && borrows) ||
+	           has_borrowed_digits(legacy, &stamp, line)) {
 		stamp = legacy->used;
 		order = ORDER_LOOSE;
 	}
@@ -214,6 +225,14 @@ static void add_sizes(struct assembler *assembler, const struct token *token,
 	const struct frame *frame = &legacy->frames[legacy->depth - 1];
 	if (frame->role == ROLE_OPEN || frame->role == ROLE_PHASE_START ||
 	    frame->space == SPACE_SURVIVOR) {
+		return;
+	}
+	if (frame->space == SPACE_HEAP && known(record->value[F_HEAP_AFTER]) &&
+	    token->numbers->field == F_BEFORE) {
+		/* One of the two is a generation's, whose name was broken in two. */
+		record->value[F_HEAP_BEFORE] = record->value[F_HEAP_AFTER] =
+		    record->value[F_HEAP_CAPACITY] = UNKNOWN;
+		assembler_unread(assembler, line, true);
 		return;
 	}
 	static const uint8_t sides[FIELD_COUNT] = {

@@ -193,6 +193,12 @@ static void match_message(struct scan *scan, const struct decorators *found)
 	     token->role == ROLE_UNREADABLE_PAUSE)) {
 		token->role = ROLE_IGNORE;
 	}
+	/* At those levels a stall's start is logged too, which looks like its end cut short. */
+	if (scan->lexed.token_count > 1 && token->role == ROLE_UNREADABLE &&
+	    token->meaning.marks & MARK(ALLOCATION_STALL) && scan->end[-1] == ')' &&
+	    (found->verbose || !(found->present & HAS_LEVEL))) {
+		token->role = ROLE_IGNORE;
+	}
 }
 
 /* True if the message is "Pause" in part or behind stray marks, or is cut off before that word. */
@@ -257,6 +263,17 @@ static bool scan_from(struct scan *scan, const struct decorators *found)
 	       found->present & HAS_LEVEL;
 }
 
+/* With neither a GC id nor a level, only a rule can show that a clock in brackets is the JVM's. */
+static bool scan_behind_prefix(struct scan *scan)
+{
+	const char *at = memchr(scan->line, '[', (size_t)(scan->end - scan->line));
+	if (!at || !is_digit(at[1])) {
+		return false;
+	}
+	struct decorators found = read_decorators(scan, at);
+	return found.present & HAS_CLOCK && scan_from(scan, &found) && scan->lexed.has_rule;
+}
+
 bool scan_unified(struct scan *scan)
 {
 	const char *start = skip_spaces(scan->line, scan->end);
@@ -280,6 +297,9 @@ bool scan_unified(struct scan *scan)
 		if (bare.id.start) {
 			return scan_from(scan, &bare) && scan->lexed.has_rule;
 		}
+	}
+	if (!certain && !found.present && scan_behind_prefix(scan)) {
+		return true;
 	}
 	if (certain || !(found.present & HAS_CLOCK)) {
 		return certain;

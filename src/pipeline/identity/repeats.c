@@ -53,6 +53,10 @@ static void pass(struct repeats *repeats, const struct line *line, const struct 
 	           !repeats->order->assembler->after_rotation) {
 		seen_lines_break(&repeats->seen);
 	}
+	if (lexed->print.role == ROLE_STALL && known(print->at) &&
+	    print->at < repeats->seen.open.latest) {
+		repeats->late_stall_after = repeats->seen.unique_count;
+	}
 	repeats->passed_at = value_or(print->at, repeats->passed_at);
 	seen_lines_add(&repeats->seen, print, line, lexed);
 	line_order_take(repeats->order, line, lexed);
@@ -100,7 +104,7 @@ static void enter_piece(struct repeats *repeats, size_t number)
 static void drop_held(struct repeats *repeats)
 {
 	ledger_of(repeats)->is_irregular = true;
-	if (repeats->holds_new_record) {
+	if (repeats->holds_new_record || repeats->late_stall_after == repeats->seen.unique_count) {
 		tracker_lose(&repeats->order->assembler->tracker, 1);
 	}
 	repeats->may_be_spliced = !line_order_drop_unstamped(repeats->order) && !repeats->begins_file;

@@ -14,6 +14,8 @@ struct repeats {
 	uint64_t last_hash;
 	int64_t last_birth;
 	bool came_twice, is_doubling; /* the last line did; so did the one before it */
+	/* The count of unique lines when a stall last came out of order. It may have begun a repeat. */
+	size_t late_stall_after;
 	/* While holding. */
 	struct kept_lines held;
 	size_t hits, misses;

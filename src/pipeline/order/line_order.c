@@ -105,8 +105,11 @@ take_with_care(struct line_order *order, const struct line *line, const struct l
 	bool in_doubt = is_waiting && (is_unified || glance.is_orphan);
 	if (known(step)) {
 		bool needs_id = is_unified && !lexed->has_id && tracker->ids.anchored;
-		in_doubt =
-		    step < -USUAL_DISORDER_NS || (needs_id && (is_waiting || step > USUAL_DISORDER_NS));
+		/* A wall clock may have been set back; ids that carry on show that it was. */
+		bool carries_on = run_has(tracker->run, TRAIT_WALL_CLOCK) && tracker->ids.anchored &&
+		                  value_near(glance.id, tracker->ids.highest, 1);
+		in_doubt = (step < -USUAL_DISORDER_NS && !carries_on) ||
+		           (needs_id && (is_waiting || step > USUAL_DISORDER_NS));
 	} else if (glance.is_orphan) {
 		in_doubt = true;
 	}

@@ -206,7 +206,11 @@ static bool share_pauses(const struct run *a, const struct run *b)
 	if (!overlap_in_time(a, b) || (is_dated && !link_same_start(a, b))) {
 		return false;
 	}
-	if (has_fine_stamps(a) != has_fine_stamps(b) &&
+	/* `uptime` is rounded, `uptimemillis` cut short, and `uptimenanos` neither. */
+	bool clocks_may_differ = has_fine_stamps(a) != has_fine_stamps(b) ||
+	                         a->continuity.decorators != b->continuity.decorators ||
+	                         shared_worst(worst[0], worst[1], 0, 0);
+	if (clocks_may_differ && !differ_in_sizes(worst[0], worst[1]) &&
 	    shared_worst(worst[0], worst[1], 0, MILLISECOND) >= SHARED_WITHOUT_CLOCK) {
 		return true;
 	}
