@@ -116,6 +116,19 @@ class Damage(Case):
             with self.subTest(name):
                 self.assertFalse(self.report(stdin="".join(lines))["input"]["complete"])
 
+    def test_parallels_sizes_show_a_pause_that_grep_left_out(self):
+        def collection(number, has_pause):
+            return (f"[{number + 1}.000s][info][gc,heap] GC({number}) PSYoungGen: 900K->0K(999K)\n"
+                    + pause_line(number + 1, number) * has_pause)
+        for missing, is_whole in ((None, True), (3, False), (7, False)):
+            log = "".join(collection(number, number != missing) for number in range(9))
+            self.assertEqual(self.report(stdin=log)["input"]["complete"], is_whole)
+
+    def test_a_pause_without_its_sizes_makes_the_allocation_an_estimate(self):
+        log = "".join(f"{at}.000: [GC {sizes}, 0.0100000 secs]\n" for at in range(1, 9)
+                      for sizes in ["" if at == 4 else "11264K->1024K(99000K)"])
+        self.assertEqual(self.report(stdin=log)["allocation"]["quality"], "estimate")
+
     def test_one_remark_by_itself_is_not_a_whole_log(self):
         remark = next(line for line in fixture("jdk8-cms.log").splitlines(True) if b"Remark" in line)
         self.gcsift("check", "--require", "pauses.max<1s", stdin=remark, status=3)

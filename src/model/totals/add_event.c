@@ -302,6 +302,9 @@ static void add_pause(struct totals *totals, const struct event *event)
 	if (event->meaning.kind == KIND_YOUNG && known(event->value[F_YOUNG_AFTER])) {
 		TAKE(survived, value_sum(event->value[F_YOUNG_AFTER], event->value[F_PROMOTED]));
 	}
+	if (kinds[event->meaning.kind].has_own_id && !known(event->value[F_HEAP_BEFORE])) {
+		TAKE(allocation_quality, QUALITY_ESTIMATE); /* what it freed is left out */
+	}
 	TAKE(references, event->value[F_REFERENCES]);
 	TAKE(charged_stops, 1);
 }

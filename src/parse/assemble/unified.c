@@ -40,11 +40,22 @@ static void remove_record(struct unified *unified, struct record *record)
 	*last = removed;
 }
 
-static void make_room(struct unified *unified)
+/* Parallel collects only in pauses, so its sizes show one even if `grep` has left nothing else. */
+static bool awaits_pause(const struct record *record)
 {
+	return record->started || (record->event->meaning.collector == COLLECTOR_PARALLEL &&
+	                           known(record->event->value[F_YOUNG_AFTER]));
+}
+
+static void make_room(struct assembler *assembler)
+{
+	struct unified *unified = assembler->unified;
 	size_t unstarted = 0;
 	for (size_t i = unified->count; i-- > 0;) {
 		if (!unified->records[i].started && ++unstarted >= UNSTARTED_KEPT) {
+			if (awaits_pause(&unified->records[i]) && assembler->pauses_seen) {
+				assembler_lost(assembler, unified->records[i].event);
+			}
 			remove_record(unified, &unified->records[i]);
 		}
 	}
@@ -58,7 +69,7 @@ static struct record *open_record(struct assembler *assembler, int64_t id)
 	if (record) {
 		return record;
 	}
-	make_room(unified);
+	make_room(assembler);
 	if (unified->count == LIMIT_OPEN_IDS) {
 		fail(assembler->tracker.ledger->failure,
 		     "more than the limit of %d GC ids are open: their pauses start and never end",
@@ -128,7 +139,7 @@ static void age_records(struct assembler *assembler)
 	struct unified *unified = assembler->unified;
 	for (size_t i = unified->count; i-- > 0;) {
 		struct record *record = &unified->records[i];
-		if (record->started && ++record->outlived > MOST_OUTLIVED) {
+		if (awaits_pause(record) && ++record->outlived > MOST_OUTLIVED) {
 			assembler_lost(assembler, record->event);
 			remove_record(unified, record);
 		}
@@ -209,6 +220,9 @@ static void add_part(struct assembler *assembler, const struct token *token,
 		record = open_record(assembler, place->id);
 	}
 	if (record) {
+		if (!record->event->file) {
+			event_locate(record->event, place);
+		}
 		assembler_add_part(record->event, token, place->line);
 	}
 }
@@ -354,7 +368,7 @@ void unified_finish(struct assembler *assembler)
 	bool unfinished = cut_short;
 	for (size_t i = unified->count; i-- > 0;) {
 		const struct record *record = &unified->records[i];
-		if (record->started && record->outlived > cut_short) {
+		if (awaits_pause(record) && record->outlived > cut_short) {
 			assembler_lost(assembler, record->event);
 		} else if (record->started && !unfinished) {
 			assembler_unfinished(assembler, record->event);
