@@ -130,7 +130,7 @@ class Damage(Case):
         self.assertEqual(self.report(stdin=log)["allocation"]["quality"], "estimate")
 
     def test_one_remark_by_itself_is_not_a_whole_log(self):
-        remark = next(line for line in fixture("jdk8-cms.log").splitlines(True) if b"Remark" in line)
+        remark = re.search(rb".*Remark.*\n", fixture("jdk8-cms.log"))[0]
         self.gcsift("check", "--require", "pauses.max<1s", stdin=remark, status=3)
 
     def test_a_cut_number_is_no_part_of_the_next_uptime(self):

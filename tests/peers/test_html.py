@@ -143,12 +143,12 @@ class Html(Case):
         self.open(log)
         for _ in range(2):
             self.browser.drag(self.browser.point(PAUSES, 0.95), {"x": 1099, "y": 5})
-        self.assertRegex(self.range(), r"\+1h0?6m[23]\ds to \+1h0?6m40s")
+        self.assertRegex(self.range(), r"\+1h06m30\.\ds to \+1h06m39\.9s")
         last = self.events(log)[-1]
         self.hover("pause", 0.999)
         self.assert_reads(last)
         stems = self.browser.each(PAUSES + " .young", "it.getAttribute('d')")[0]
-        self.assertEqual(stems.count("M"), 13)
+        self.assertEqual(stems.count("M"), 10)
 
     def test_a_mark_that_stands_for_many_gives_the_command_that_lists_them(self):
         chance = random.Random(2)

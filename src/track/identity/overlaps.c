@@ -111,10 +111,9 @@ static bool share_durations(const struct histogram *a, const struct histogram *b
 
 static bool differ_in_sizes(const struct worst *a, const struct worst *b)
 {
-	const int64_t *one = a->count ? a->snapshots->value : NULL;
-	const int64_t *other = b->count ? b->snapshots->value : NULL;
-	return one && other && one[SNAP_AT] == other[SNAP_AT] &&
-	       !sizes_may_agree(one[SNAP_HEAP_BEFORE], other[SNAP_HEAP_BEFORE]);
+	return a->count && b->count && a->snapshots->value[SNAP_AT] == b->snapshots->value[SNAP_AT] &&
+	       !sizes_may_agree(a->snapshots->value[SNAP_HEAP_BEFORE],
+	                        b->snapshots->value[SNAP_HEAP_BEFORE]);
 }
 
 /* True if `b` covers one of the longest pauses of `a`, and plainly lacks it. */
