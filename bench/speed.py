@@ -3,10 +3,12 @@
 import argparse
 import json
 import random
+import re
 import shutil
 import statistics
 import subprocess
 import time
+from datetime import datetime, timedelta
 from itertools import islice
 from pathlib import Path
 from typing import Callable, Iterable
@@ -36,7 +38,8 @@ COMMANDS = [
     "timeline --format csv", "timeline --format openmetrics",
     "events", "events --format csv", "events --format text", "size",
 ]
-STAMP = "2026-05-01T10:00:00.123456789Z"
+BIRTH = datetime(2026, 5, 1, 10)
+UPTIME = re.compile(r"\[(\d+\.\d+)s]")
 
 
 def make_log(jvm: Jvm, path: Path, flags: list[str], size: int) -> None:
@@ -51,18 +54,25 @@ def make_log(jvm: Jvm, path: Path, flags: list[str], size: int) -> None:
     growing.rename(path)
 
 
+def stamp(line: str) -> str:
+    """A wrapper's clock keeps pace with the JVM's. Beside a log's own dates it is not used."""
+    uptime = UPTIME.search(line)
+    received = BIRTH + timedelta(seconds=float(uptime[1]) if uptime else 0)
+    return received.isoformat(timespec="microseconds") + "789Z"
+
+
 def docker(line: str) -> str:
-    record = {"log": line, "stream": "stdout", "time": STAMP}
+    record = {"log": line, "stream": "stdout", "time": stamp(line)}
     return json.dumps(record, separators=(",", ":")).replace(">", "\\u003e") + "\n"
 
 
 def cri(line: str) -> str:
-    return f"{STAMP} stdout F {line}"
+    return f"{stamp(line)} stdout F {line}"
 
 
 def shipped(line: str) -> str:
     """As Filebeat writes it."""
-    return json.dumps({"@timestamp": STAMP, "message": line.rstrip("\n"), "stream": "stdout",
+    return json.dumps({"@timestamp": stamp(line), "message": line.rstrip("\n"), "stream": "stdout",
                        "kubernetes": {"pod": {"name": "api-1"}, "namespace": "shop"}}) + "\n"
 
 
