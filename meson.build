@@ -26,9 +26,6 @@ add_project_arguments(
     '-Wno-sign-conversion',
     # Members left out of an initialiser are meant to be zero.
     '-Wno-missing-field-initializers',
-    # Otherwise where an edit happens to move the hot functions changes the speed by up to a fifth.
-    '-falign-functions=64',
-    '-falign-loops=32',
   ),
   language: 'c',
 )
