@@ -153,6 +153,12 @@ class Damage(Case):
         self.assertEqual([self.report(stdin=stall.format(level))["input"]["complete"]
                           for level in ("info", "debug")], [False, True])
 
+    def test_a_size_that_is_folded_between_its_digits_is_a_loss(self):
+        for fold in ("\n", "=\n"):
+            log = f"1.000: [GC 57{fold}840K->900K(99000K), 0.0100000 secs]\n"
+            report = self.report(stdin=log)
+            self.assertEqual((report["pauses"]["count"], report["input"]["complete"]), (1, False))
+
     def test_a_wrapped_or_quoted_banner_is_still_the_jvms_start(self):
         terse = g1_log([4] * 5).replace(b"[info][gc]", b"")
         legacy = fixture("jdk8-parallel.log")

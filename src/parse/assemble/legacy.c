@@ -20,6 +20,7 @@ struct legacy {
 	size_t open_records;         /* 0, 1 or 2 */
 	bool inner_ended;
 	int64_t closed_line; /* where the last record ended */
+	bool may_be_folded;  /* the last line ended in a digit, or in a mail program's "=" */
 	bool foreign_times;  /* the next [Times belongs to a concurrent phase */
 };
 
@@ -223,6 +224,10 @@ static void add_sizes(struct assembler *assembler, const struct token *token,
 		return;
 	}
 	const struct frame *frame = &legacy->frames[legacy->depth - 1];
+	if (legacy->may_be_folded && !token->numbers->offset) {
+		assembler_unread(assembler, line, true); /* its first digits are on the line before */
+		return;
+	}
 	if (frame->role == ROLE_OPEN || frame->role == ROLE_PHASE_START ||
 	    frame->space == SPACE_SURVIVOR) {
 		return;
@@ -337,6 +342,8 @@ void legacy_take(struct assembler *assembler, const struct line *line, const str
 			take_standalone(assembler, token, line);
 		}
 	}
+	char last = line->text[line->length - 1];
+	legacy->may_be_folded = is_digit(last) || last == '=';
 	/* Outside a record, a generation's bracket is a torn piece; a timed phase may span lines. */
 	if (!legacy->open_records && !lexed->rest && legacy->depth) {
 		legacy->depth = legacy->frames[0].role != ROLE_SPACE;
