@@ -108,12 +108,13 @@ static void add_work(struct buffer *text, const char *link, const struct sides *
 	}
 	bool is_total = work == WORK_ALLOCATED || work == WORK_COLLECTIONS;
 	bool is_scaled = is_total && (sides->is_timed || length_is_unusual(sides->length));
-	double rise = is_total && !is_scaled
-	                  ? sides_ratio(sides, measure_metric,
-	                                work == WORK_ALLOCATED ? METRIC_ALLOCATED : METRIC_PAUSES_COUNT)
-	                  : sides->work[work];
-	char *ratio = explain_ratio(rise > 1 ? rise : sides->work[work], wordings[work].more,
-	                            wordings[work].plain);
+	double rise = sides->work[work];
+	if (is_total && !is_scaled) {
+		double as_logged = sides_ratio(
+		    sides, measure_metric, work == WORK_ALLOCATED ? METRIC_ALLOCATED : METRIC_PAUSES_COUNT);
+		rise = as_logged > 1 ? as_logged : rise;
+	}
+	char *ratio = explain_ratio(rise, wordings[work].more, wordings[work].plain);
 	buffer_format(text, "%s%s%s%s%s", link, wordings[work].before, ratio, wordings[work].after,
 	              is_scaled ? " for the time that it runs" : "");
 	free(ratio);

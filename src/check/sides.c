@@ -100,18 +100,19 @@ static double measure_reading(const struct sides *sides, const struct analysed_r
 {
 	const double *figure = run->figures.value;
 	const struct totals *totals = &run->run->totals;
+	double length = sides_length(sides, &run->figures);
 	double survived = real_of(totals->survived);
 	double cpu = figure[METRIC_USER] + figure[METRIC_SYS];
 	double pauses = figure[METRIC_PAUSES_COUNT];
 	const double readings[] = {
 		[RUNNING] = running_time(&run->figures),
-		[LENGTH] = sides_length(sides, &run->figures),
+		[LENGTH] = length,
 		[SLOWNESS] = figure[METRIC_THROUGHPUT] / figure[METRIC_ALLOCATION_RATE],
-		[SURVIVED] = survived / sides_length(sides, &run->figures),
+		[SURVIVED] = survived / length,
 		[SURVIVED_EACH] = survived / figure[METRIC_YOUNG_COUNT],
 		[PROMOTED_EACH] = figure[METRIC_PROMOTED] / figure[METRIC_YOUNG_COUNT],
 		/* One more, so that a rise from none has a ratio. */
-		[REFERENCES] = real_of(totals->references) / sides_length(sides, &run->figures) + 1,
+		[REFERENCES] = real_of(totals->references) / length + 1,
 		[REFERENCES_EACH] = real_of(totals->references) / pauses + 1,
 		[THREADS] = real_of(totals->threads_stopped) / real_of(totals->thread_counts),
 		[STOPPING_EACH] = (real_of(totals->beyond_pauses) -

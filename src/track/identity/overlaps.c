@@ -35,20 +35,27 @@ static const struct stop_windows *stops_of(const struct run *run)
 }
 
 /* How many of the last stops of `a` are in the first or the last minute of `b`. */
-static int shared_last_stops(const struct run *a, const struct run *b)
+static int shared_last_stops(const struct stop_windows *a, const struct stop_windows *b)
+{
+	const struct stop_list *last = &a->recent;
+	int shared = 0;
+	for (size_t i = last->count; i-- > 0 && last->count - i <= STOPS_TRIED;) {
+		shared += has_stop(&b->first, last->stops[i]) || has_stop(&b->recent, last->stops[i]);
+	}
+	return shared;
+}
+
+static bool share_last_stops(const struct run *a, const struct run *b, int needed)
 {
 	struct stop_windows own;
 	struct stop_windows other;
 	stop_windows_copy(&own, stops_of(a));
 	stop_windows_copy(&other, stops_of(b));
-	const struct stop_list *last = &own.recent;
-	int shared = 0;
-	for (size_t i = last->count; i-- > 0 && last->count - i <= STOPS_TRIED;) {
-		shared += has_stop(&other.first, last->stops[i]) || has_stop(&other.recent, last->stops[i]);
-	}
+	bool share =
+	    shared_last_stops(&own, &other) >= needed || shared_last_stops(&other, &own) >= needed;
 	stop_windows_free(&own);
 	stop_windows_free(&other);
-	return shared;
+	return share;
 }
 
 /* How many of the longest pauses of `a` are those of `b`, whose clock is `offset` ahead. */
@@ -218,8 +225,7 @@ static bool share_pauses(const struct run *a, const struct run *b)
 		return false;
 	}
 	int needed = is_dated || run_has(a, TRAIT_WALL_CLOCK) ? 1 : SHARED_WITHOUT_DATES;
-	return shared_last_stops(a, b) >= needed || shared_last_stops(b, a) >= needed ||
-	       shared_worst(worst[0], worst[1], 0, 0) >= needed ||
+	return share_last_stops(a, b, needed) || shared_worst(worst[0], worst[1], 0, 0) >= needed ||
 	       shared_slices(&a->totals, &b->totals) >= needed;
 }
 
