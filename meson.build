@@ -66,7 +66,6 @@ libraries = [
   dependency('threads'),
   compiler.find_library('m', required: false),
 ]
-embed = find_program('scripts/embed.sh')
 
 subdir('grammars')
 subdir('src')

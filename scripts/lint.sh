@@ -7,7 +7,7 @@ find src tests -name '*.[ch]' -exec clang-format --dry-run -Werror {} +
 find src tests -name '*.c' -print0 | xargs -0 -n 8 -P "$(nproc)" clang-tidy --quiet -p "$1" 2>"$1/tidy.log" ||
 	{ grep -v 'warnings generated' "$1/tidy.log"; exit 1; }
 flake8 --max-line-length 100 bench scripts tests
-mypy --strict --cache-dir "$1/mypy" bench scripts/run-suites.py
+mypy --strict --cache-dir "$1/mypy" bench scripts/*.py
 shellcheck scripts/*.sh "$1/completions/gcsift" .ci/run
 zsh -n "$1/completions/_gcsift"
 fish --no-execute "$1/completions/gcsift.fish"

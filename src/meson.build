@@ -1,7 +1,11 @@
-embedded_sources = []
-foreach name, inputs : {
-  'grammars': grammar_files,
-  'page': files(
+built_in_rules = custom_target(
+  input: grammar_files,
+  output: 'built_in_rules.c',
+  command: [find_program('../scripts/compile-grammars.py'), '@INPUT@'],
+  capture: true,
+)
+page_files = custom_target(
+  input: files(
     'report/html/page.css',
     'report/html/scripts/format.js',
     'report/html/scripts/model.js',
@@ -10,16 +14,12 @@ foreach name, inputs : {
     'report/html/scripts/timeline.js',
     'report/html/scripts/page.js',
   ),
-}
-  embedded_sources += custom_target(
-    input: inputs,
-    output: name + '.c',
-    command: [embed, 'embedded_' + name, '@INPUT@'],
-    capture: true,
-  )
-endforeach
+  output: 'page.c',
+  command: [find_program('../scripts/embed.sh'), 'embedded_page', '@INPUT@'],
+  capture: true,
+)
 
-library_sources = []
+library_sources = [built_in_rules, page_files]
 subdir('base')
 subdir('check')
 subdir('cli')
@@ -36,7 +36,7 @@ subdir('serve')
 subdir('size')
 subdir('track')
 
-library = static_library('gcsift-core', library_sources, embedded_sources, dependencies: libraries)
+library = static_library('gcsift-core', library_sources, dependencies: libraries)
 gcsift_library = declare_dependency(
   link_with: library,
   include_directories: '.',

@@ -9,7 +9,6 @@ struct embedded_file {
 	size_t length;
 };
 
-/* Each list ends with an entry that has no name. */
-extern const struct embedded_file embedded_grammars[];
+/* It ends with an entry that has no name. */
 extern const struct embedded_file embedded_page[];
 #endif

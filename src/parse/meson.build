@@ -7,6 +7,7 @@ library_sources += files(
   'assemble/unified.c',
   'assemble/zgc.c',
   'grammar/grammar.c',
+  'grammar/grammar_file.c',
   'grammar/pattern.c',
   'lex/fingerprint.c',
   'lex/lexer.c',

@@ -1,7 +1,7 @@
 /* What a report holds for gcsift's own use: the state from which a run can be restored and joined.
  */
-#include "base/embedded.h"
 #include "base/memory.h"
+#include "parse/grammar/rule_source.h"
 #include "saved/bulk.h"
 #include "saved/keys.h"
 
@@ -309,8 +309,8 @@ static bool is_the_jvms_word(const struct run *run, struct word word)
 			found = holds_word(run->totals.tables[i].rows[row].name, word);
 		}
 	}
-	for (const struct embedded_file *file = embedded_grammars; file->name && !found; file++) {
-		found = holds_word((const char *)file->bytes, word);
+	for (const struct rule_source *rule = built_in_rules; rule->name && !found; rule++) {
+		found = holds_word(rule->pattern, word) || holds_word(rule->samples, word);
 	}
 	free(word.text);
 	return found;

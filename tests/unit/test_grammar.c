@@ -8,8 +8,8 @@ static void every_rule_has_a_sample(void **state)
 	const struct grammar *grammar = *state;
 	assert_true(grammar->count > 100);
 	for (size_t i = 0; i < grammar->count; i++) {
-		if (!json_array_size(grammar->rules[i]->samples)) {
-			fail_msg("rule \"%s\" has no sample", grammar->rules[i]->name);
+		if (!grammar->rules[i]->source->samples) {
+			fail_msg("rule \"%s\" has no sample", grammar->rules[i]->source->name);
 		}
 	}
 }
@@ -27,7 +27,7 @@ static void no_built_in_rule_tells_digits_apart(void **state)
 	const struct grammar *grammar = *state;
 	for (size_t i = 0; i < grammar->count; i++) {
 		if (grammar->rules[i]->reads_digits) {
-			fail_msg("rule \"%s\" has a literal digit", grammar->rules[i]->name);
+			fail_msg("rule \"%s\" has a literal digit", grammar->rules[i]->source->name);
 		}
 	}
 }

@@ -453,7 +453,8 @@ void assembler_take_common(struct assembler *assembler, const struct token *toke
 		break;
 	case ROLE_REFUSE:
 		fail(assembler->tracker.ledger->failure, "this is %s, which gcsift does not read",
-		     token->rule->message ? token->rule->message : token->rule->name);
+		     token->rule->source->message ? token->rule->source->message
+		                                  : token->rule->source->name);
 		break;
 	default:
 		break;

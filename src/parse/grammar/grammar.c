@@ -1,7 +1,6 @@
 #include "parse/grammar/grammar.h"
 
 #include "base/choice.h"
-#include "base/embedded.h"
 #include "base/memory.h"
 
 #define X(id, name) name,
@@ -13,16 +12,11 @@ static const bool needs_id[RULE_ROLE_COUNT] = { ID_ROLES(X) };
 static const char *const dialect_names[] = { "unified", "legacy", "openj9" };
 const char *const text_role_names[TEXT_ROLES] = { "name", "cause", "qualifier", "thread" };
 
-static unsigned choose_bits(const char *what, const json_t *words, const char *const *choices,
-                            size_t count, struct failure *failure)
+static unsigned read_dialects(const char *const *words, struct failure *failure)
 {
-	unsigned bits = 0;
-	if (words && !json_is_array(words)) {
-		fail(failure, "\"%ss\" must be an array", what);
-	}
-	for (size_t i = 0; i < json_array_size(words); i++) {
-		const char *word = json_string_value(json_array_get(words, i));
-		bits |= 1U << choose(what, word ? word : "", choices, count, failure);
+	unsigned bits = words ? 0 : 1U << DIALECT_NAMES;
+	for (; words && *words; words++) {
+		bits |= 1U << choose("dialect", *words, dialect_names, COUNT_OF(dialect_names), failure);
 	}
 	return bits;
 }
@@ -40,8 +34,7 @@ static bool has_literal_digit(const char *pattern)
 	return false;
 }
 
-static struct meaning read_meaning(const json_t *mark_words, const char *kind,
-                                   const char *collector, struct failure *failure)
+static struct meaning read_meaning(const struct rule_source *source, struct failure *failure)
 {
 	const char *kind_words[KIND_COUNT];
 	const char *collector_words[COLLECTOR_COUNT];
@@ -52,107 +45,50 @@ static struct meaning read_meaning(const json_t *mark_words, const char *kind,
 		collector_words[i] = i == COLLECTOR_MIXED ? NULL : collectors[i].name;
 	}
 	struct meaning meaning = {
-		.kind = (uint8_t)choose("kind", kind, kind_words, KIND_COUNT, failure),
-		.collector =
-		    (uint8_t)choose("collector", collector, collector_words, COLLECTOR_COUNT, failure),
+		.kind = (uint8_t)choose("kind", source->kind, kind_words, KIND_COUNT, failure),
+		.collector = (uint8_t)choose("collector", source->collector, collector_words,
+		                             COLLECTOR_COUNT, failure),
+		.reason = (uint8_t)choose("reason", source->reason, reason_names, REASON_COUNT, failure),
 	};
-	if (mark_words && !json_is_array(mark_words)) {
-		fail(failure, "\"marks\" must be an array");
-	}
-	for (size_t i = 0; i < json_array_size(mark_words); i++) {
-		const char *word = json_string_value(json_array_get(mark_words, i));
-		if (!meaning_add_named(&meaning, word)) {
-			fail(failure, "unknown mark \"%s\"; gcsift-grammar(5) lists them", word ? word : "");
+	for (const char *const *word = source->marks; word && *word; word++) {
+		if (!meaning_add_named(&meaning, *word)) {
+			fail(failure, "unknown mark \"%s\"; gcsift-grammar(5) lists them", *word);
 		}
 	}
 	return meaning;
 }
 
-static bool read_rule(struct rule *rule, json_t *source, struct failure *failure)
+static bool add_rule(struct grammar *grammar, const struct rule_source *source, bool from_user,
+                     struct failure *failure)
 {
-	const char *prefix = "";
-	const char *role = NULL;
-	const char *kind = NULL;
-	const char *collector = NULL;
-	const char *space = NULL;
-	const char *reason = NULL;
-	json_t *mark_words = NULL;
-	json_error_t error;
-	if (json_unpack_ex(source, &error, JSON_STRICT,
-	                   "{s:s s:s s?s s?s s?s s?s s?s s?s s?s s?o s?o s?o}", "name", &rule->name,
-	                   "pattern", &rule->pattern, "prefix", &prefix, "role", &role, "kind", &kind,
-	                   "collector", &collector, "space", &space, "reason", &reason, "message",
-	                   &rule->message, "marks", &mark_words, "clues", &rule->clues, "samples",
-	                   &rule->samples)) {
-		return fail(failure, "%s", error.text);
+	struct rule *rule = memory_zeroed(1, sizeof *rule);
+	*rule = (struct rule){ .index = grammar->count, .source = source, .from_user = from_user };
+	APPEND(grammar->rules, grammar->count, rule);
+	if (!source->role && source->dialects) {
+		fail(failure, "it has no \"role\"");
 	}
-	if (!role && rule->dialects != 1U << DIALECT_NAMES) {
-		return fail(failure, "it has no \"role\"");
-	}
-	for (size_t i = 0;
-	     rule->clues && (!json_is_array(rule->clues) || i < json_array_size(rule->clues)); i++) {
-		if (!json_is_string(json_array_get(rule->clues, i))) {
-			return fail(failure, "\"clues\" must be an array of strings");
-		}
-	}
-	rule->role = choose("role", role, role_names, RULE_ROLE_COUNT, failure);
-	rule->space = choose("space", space, space_names, SPACE_COUNT, failure);
+	rule->dialects = read_dialects(source->dialects, failure);
+	rule->role = choose("role", source->role, role_names, RULE_ROLE_COUNT, failure);
+	rule->space = choose("space", source->space, space_names, SPACE_COUNT, failure);
 	rule->needs_id = needs_id[rule->role];
-	rule->meaning = read_meaning(mark_words, kind, collector, failure);
-	rule->meaning.reason = (uint8_t)choose("reason", reason, reason_names, REASON_COUNT, failure);
-	rule->reads_digits = has_literal_digit(rule->pattern);
-	rule->prefix = text_copy(span_of(prefix));
-	rule->prefix_length = strlen(prefix);
+	rule->meaning = read_meaning(source, failure);
+	rule->reads_digits = has_literal_digit(source->pattern);
+	rule->prefix = text_copy(span_of(source->prefix ? source->prefix : ""));
+	rule->prefix_length = strlen(rule->prefix);
 	for (char *at = rule->prefix; *at; at++) {
 		*at = (char)(is_digit(*at) ? '0' : *at);
 	}
-	return !failure->failed;
+	return !failure->failed || failure_locate(failure, "rule \"%s\"", source->name);
 }
 
-static bool read_rules(struct grammar *grammar, const json_t *inputs, struct rule defaults,
-                       struct failure *failure)
+static bool add_file(struct grammar *grammar, const char *path, struct failure *failure)
 {
-	if (inputs && !json_is_array(inputs)) {
-		return fail(failure, "\"rules\" and \"names\" must be arrays");
+	struct grammar_file *file = &grammar->files[grammar->file_count++];
+	bool added = grammar_file_read(file, path, failure);
+	for (size_t i = 0; added && i < file->count; i++) {
+		added = add_rule(grammar, &file->rules[i], true, failure);
 	}
-	for (size_t i = 0; i < json_array_size(inputs); i++) {
-		struct rule *rule = memory_zeroed(1, sizeof *rule);
-		*rule = defaults;
-		rule->index = grammar->count;
-		APPEND(grammar->rules, grammar->count, rule);
-		if (!read_rule(rule, json_array_get(inputs, i), failure)) {
-			return rule->name ? failure_locate(failure, "rule \"%s\"", rule->name)
-			                  : failure_locate(failure, "rule %zu", i + 1);
-		}
-	}
-	return true;
-}
-
-static bool read_document(struct grammar *grammar, json_t *document, json_error_t *error,
-                          bool from_user, struct failure *failure)
-{
-	json_t *dialects = NULL;
-	json_t *rules = NULL;
-	json_t *names = NULL;
-	const char *about = NULL;
-	if (!document) {
-		return error->line > 0 ? fail(failure, "line %d: %s", error->line, error->text)
-		                       : fail(failure, "%s", error->text);
-	}
-	json_array_append_new(grammar->documents, document);
-	if (json_unpack_ex(document, error, JSON_STRICT, "{s?s s?o s?o s?o}", "about", &about,
-	                   "dialects", &dialects, "rules", &rules, "names", &names)) {
-		return fail(failure, "not a grammar: %s", error->text);
-	}
-	struct rule defaults = { .from_user = from_user };
-	defaults.dialects =
-	    choose_bits("dialect", dialects, dialect_names, COUNT_OF(dialect_names), failure);
-	if (rules ? !defaults.dialects : !names) {
-		return fail(failure, "a grammar needs \"dialects\" and \"rules\", or \"names\"");
-	}
-	read_rules(grammar, rules, defaults, failure);
-	defaults.dialects = 1U << DIALECT_NAMES;
-	return !failure->failed && read_rules(grammar, names, defaults, failure);
+	return added || failure_locate(failure, "%s", path);
 }
 
 static int by_precedence(const void *left, const void *right)
@@ -193,20 +129,13 @@ static void index_rules(struct grammar *grammar)
 struct grammar *grammar_load(const char *const *paths, size_t count, struct failure *failure)
 {
 	struct grammar *grammar = memory_zeroed(1, sizeof *grammar);
-	grammar->documents = json_array();
-	json_error_t error;
-	for (const struct embedded_file *file = embedded_grammars; file->name && !failure->failed;
-	     file++) {
-		json_t *document = json_loadb((const char *)file->bytes, file->length, 0, &error);
-		if (!read_document(grammar, document, &error, false, failure)) {
-			failure_locate(failure, "%s", file->name);
-		}
+	grammar->files = memory_zeroed(count, sizeof *grammar->files);
+	for (const struct rule_source *source = built_in_rules; source->name && !failure->failed;
+	     source++) {
+		add_rule(grammar, source, false, failure);
 	}
 	for (size_t i = 0; i < count && !failure->failed; i++) {
-		json_t *document = json_load_file(paths[i], JSON_REJECT_DUPLICATES, &error);
-		if (!read_document(grammar, document, &error, true, failure)) {
-			failure_locate(failure, "%s", paths[i]);
-		}
+		add_file(grammar, paths[i], failure);
 	}
 	if (failure->failed) {
 		grammar_free(grammar);
@@ -232,6 +161,9 @@ void grammar_free(struct grammar *grammar)
 	}
 	free(grammar->names.rules);
 	free(grammar->rules);
-	json_decref(grammar->documents);
+	for (size_t i = 0; i < grammar->file_count; i++) {
+		grammar_file_free(&grammar->files[i]);
+	}
+	free(grammar->files);
 	free(grammar);
 }

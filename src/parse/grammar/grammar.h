@@ -1,10 +1,8 @@
 /* The rules that give log lines their meaning. docs/grammars.md describes the file format. */
 #ifndef GRAMMAR_H
 #define GRAMMAR_H
-#include <jansson.h>
-
-#include "base/failure.h"
 #include "model/event.h"
+#include "parse/grammar/grammar_file.h"
 
 /* Rules for DIALECT_NAMES apply to captured titles and causes rather than to lines. */
 enum dialect { DIALECT_UNIFIED, DIALECT_LEGACY, DIALECT_OPENJ9, DIALECT_NAMES };
@@ -64,7 +62,7 @@ extern const char *const text_role_names[TEXT_ROLES];
 
 struct rule {
 	size_t index;
-	const char *name, *pattern, *message;
+	const struct rule_source *source;
 	char *prefix; /* with every digit made 0, as in a line's shape */
 	size_t prefix_length;
 	enum role role;
@@ -74,9 +72,6 @@ struct rule {
 	bool needs_id;     /* in a unified log */
 	bool from_user;
 	bool reads_digits; /* its pattern can tell one digit from another */
-	/* Strings, one of which is in any line that it matters in; NULL for the prefix. */
-	const json_t *clues;
-	const json_t *samples;
 };
 
 struct rule_list {
@@ -86,7 +81,8 @@ struct rule_list {
 
 /* Read-only once loaded, so threads can share it. */
 struct grammar {
-	json_t *documents;
+	struct grammar_file *files;
+	size_t file_count;
 	struct rule **rules;
 	size_t count;
 	/* In the order they are tried: the user's rules, then the longest prefix, then as loaded. */

@@ -161,7 +161,7 @@ bool patterns_compile(struct patterns *patterns, const struct rule *rule)
 	struct buffer source = { 0 };
 	int error = 0;
 	PCRE2_SIZE offset = 0;
-	if (expand(&source, rule->pattern, patterns->failure)) {
+	if (expand(&source, rule->source->pattern, patterns->failure)) {
 		uint32_t options = PCRE2_DUPNAMES | PCRE2_NEVER_UTF | (for_names ? 0 : PCRE2_ANCHORED);
 		compiled->code =
 		    pcre2_compile((PCRE2_SPTR)source.text, source.length, options, &error, &offset, NULL);
@@ -171,7 +171,7 @@ bool patterns_compile(struct patterns *patterns, const struct rule *rule)
 	}
 	free(source.text);
 	if (!compiled->code || !describe_groups(compiled, patterns->failure)) {
-		return failure_locate(patterns->failure, "rule \"%s\"", rule->name);
+		return failure_locate(patterns->failure, "rule \"%s\"", rule->source->name);
 	}
 	return true;
 }
@@ -190,7 +190,7 @@ bool patterns_match(struct patterns *patterns, const struct rule *rule, struct s
 	                         patterns->data, patterns->limits);
 	if (groups < PCRE2_ERROR_NOMATCH) {
 		fail_with_code(patterns->failure, "its pattern backtracks too much", groups);
-		return failure_locate(patterns->failure, "rule \"%s\"", rule->name);
+		return failure_locate(patterns->failure, "rule \"%s\"", rule->source->name);
 	}
 	if (groups <= 0) {
 		return false;

@@ -101,11 +101,13 @@ bool samples_check(const struct grammar *grammar, bool users, struct failure *fa
 		if (rule->from_user != users || !patterns_compile(patterns, rule)) {
 			continue;
 		}
-		for (size_t n = 0; n < json_array_size(rule->samples) && !failure->failed; n++) {
-			if (!check_sample(lexer, patterns, rule, json_array_get(rule->samples, n), failure)) {
-				failure_locate(failure, "rule \"%s\", sample %zu", rule->name, n + 1);
+		json_t *samples = json_loads(rule->source->samples ? rule->source->samples : "[]", 0, NULL);
+		for (size_t n = 0; n < json_array_size(samples) && !failure->failed; n++) {
+			if (!check_sample(lexer, patterns, rule, json_array_get(samples, n), failure)) {
+				failure_locate(failure, "rule \"%s\", sample %zu", rule->source->name, n + 1);
 			}
 		}
+		json_decref(samples);
 	}
 	lexer_free(lexer);
 	patterns_free(patterns);

@@ -58,11 +58,12 @@ void sieve_build(struct sieve *sieve, const struct grammar *grammar)
 		const struct rule *rule = grammar->rules[i];
 		bool may_stand_alone = rule->dialects & 1U << DIALECT_LEGACY ||
 		                       (rule->dialects & 1U << DIALECT_UNIFIED && !rule->needs_id);
-		if (may_stand_alone && !rule->clues) {
+		if (may_stand_alone && !rule->source->clues) {
 			add_clue(sieve, rule->prefix);
 		}
-		for (size_t n = 0; may_stand_alone && n < json_array_size(rule->clues); n++) {
-			add_clue(sieve, json_string_value(json_array_get(rule->clues, n)));
+		for (const char *const *clue = rule->source->clues; may_stand_alone && clue && *clue;
+		     clue++) {
+			add_clue(sieve, *clue);
 		}
 	}
 }
