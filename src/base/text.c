@@ -95,15 +95,11 @@ char *text_printable(struct span span)
 	return copy;
 }
 
-char *buffer_reserve(struct buffer *buffer, size_t more)
+void buffer_grow(struct buffer *buffer, size_t needed)
 {
-	size_t needed = buffer->length + more + TEXT_SLACK;
-	if (needed > buffer->capacity) {
-		buffer->text = memory_resize(buffer->text, needed, 2);
-		memset(buffer->text + buffer->length, 0, needed * 2 - buffer->length);
-		buffer->capacity = needed * 2;
-	}
-	return buffer->text + buffer->length;
+	buffer->capacity = needed > 2 * buffer->capacity ? needed : 2 * buffer->capacity;
+	buffer->text = memory_resize(buffer->text, buffer->capacity, 1);
+	memset(buffer->text + buffer->length, 0, buffer->capacity - buffer->length);
 }
 
 void buffer_add(struct buffer *buffer, struct span span)

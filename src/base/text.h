@@ -111,6 +111,16 @@ char *text_printable(struct span span);
 void buffer_add(struct buffer *buffer, struct span span);
 void buffer_format(struct buffer *buffer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* For buffer_reserve. */
+void buffer_grow(struct buffer *buffer, size_t needed);
+
 /* Makes room for `more` bytes and the slack, and returns where they go. */
-char *buffer_reserve(struct buffer *buffer, size_t more);
+static inline char *buffer_reserve(struct buffer *buffer, size_t more)
+{
+	size_t needed = buffer->length + more + TEXT_SLACK;
+	if (needed > buffer->capacity) {
+		buffer_grow(buffer, needed);
+	}
+	return buffer->text + buffer->length;
+}
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
+#include "io/bytes.h"
 #include "io/wrapper.h"
 
 /* Small enough to stay in the processor's cache between the read and the parse. */
@@ -24,7 +25,7 @@ static size_t remove_nuls(struct lines *lines, char *fresh, size_t count)
 	if (!out) {
 		return count;
 	}
-	lines->saw_nul = true;
+	lines->saw_binary = true;
 	for (const char *at = out; at < fresh + count; at++) {
 		if (*at) {
 			*out++ = *at;
@@ -33,6 +34,27 @@ static size_t remove_nuls(struct lines *lines, char *fresh, size_t count)
 		}
 	}
 	return (size_t)(out - fresh);
+}
+
+/* A member that only begins in the last line is left to show by its NULs. */
+static bool holds_member(const char *text, size_t length)
+{
+	while (length && text[length - 1] != '\n') {
+		length--;
+	}
+	return bytes_hold_member((struct span){ text, length });
+}
+
+/* Moves `*at` past the lines that `take_many` takes. */
+static bool deliver_many(struct lines *lines, char **at, char *end)
+{
+	if (!lines->take_many || lines->overlong) {
+		return true;
+	}
+	struct span rest = span_between(*at, end);
+	bool going = lines->take_many(lines->context, &rest);
+	*at = end - rest.length;
+	return going;
 }
 
 static bool deliver(struct lines *lines, char *text, size_t length, bool coloured,
@@ -58,24 +80,23 @@ static char *last_resort_end(char *text, size_t length)
 bool lines_add(struct lines *lines, size_t count)
 {
 	char *at = lines->buffer;
-	char *end = at + lines->kept + remove_nuls(lines, at + lines->kept, count);
+	char *end = at + lines->kept + count;
+	/* As a rule this takes all but the last line, and so spares the scans below. */
+	bool going = deliver_many(lines, &at, end);
+	lines->saw_binary |= lines->seeks_members && holds_member(at, (size_t)(end - at));
+	end = at + remove_nuls(lines, at, (size_t)(end - at));
 	bool coloured = memchr(at, ESCAPE, (size_t)(end - at)) != NULL;
-	bool going = true;
 	while (going) {
-		if (lines->take_many && !coloured && !lines->overlong) {
-			struct span rest = span_between(at, end);
-			going = lines->take_many(lines->context, &rest);
-			at = end - rest.length;
-		}
 		size_t left = (size_t)(end - at);
 		char *newline = memchr(at, '\n', left > LIMIT_LINE_BYTES ? LIMIT_LINE_BYTES + 1 : left);
-		if (!going || (!newline && left <= LIMIT_LINE_BYTES)) {
+		if (!newline && left <= LIMIT_LINE_BYTES) {
 			break;
 		}
 		newline = newline ? newline : last_resort_end(at, LIMIT_LINE_BYTES);
 		size_t length = newline ? (size_t)(newline - at) : LIMIT_LINE_BYTES;
 		going = deliver(lines, at, length, coloured, newline ? LINE_WHOLE : LINE_PIECE);
 		at += length + (newline != NULL);
+		going = going && (coloured || deliver_many(lines, &at, end));
 	}
 	lines->kept = going ? (size_t)(end - at) : 0;
 	memmove(lines->buffer, at, lines->kept);

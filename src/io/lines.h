@@ -14,13 +14,14 @@ enum line_end {
 struct lines {
 	bool (*take)(void *context, struct span line, enum line_end end);
 	/* May be NULL. Takes as many whole lines off the start of a text as it can at less cost than
-	 * `take`; they hold no NUL or escape sequence. */
+	 * `take`; it leaves any that has a NUL, an escape sequence or the like. */
 	bool (*take_many)(void *context, struct span *text);
 	void *context;
 	char *buffer;
 	size_t kept; /* the start of a line, at the start of the buffer */
 	bool overlong;
-	bool saw_nul;
+	bool seeks_members; /* the bytes have not been searched for compressed ones */
+	bool saw_binary;    /* such a member, or a NUL */
 };
 
 /* Where the next bytes go, and how many fit. */

@@ -45,15 +45,6 @@ size_t chunks_cut(struct ordered_file *files, size_t count, int64_t chunk_bytes,
 	return cut;
 }
 
-/* A member that only begins in the last line is left to show by its NULs. */
-static bool holds_member(const char *text, size_t length)
-{
-	while (length && text[length - 1] != '\n') {
-		length--;
-	}
-	return bytes_hold_member((struct span){ text, length });
-}
-
 /* Feeds the reader from the first line that begins in the range through the last. */
 static void read_range(struct chunk *chunk, struct bytes *bytes,
                        const struct chunk_reading *reading)
@@ -81,7 +72,6 @@ static void read_range(struct chunk *chunk, struct bytes *bytes,
 			begin += !has_begun;
 			has_begun = true;
 			size_t length = (size_t)((end ? end + 1 : space + got) - begin);
-			chunk->is_irregular |= holds_member(begin, length);
 			memmove(space, begin, begin == space ? 0 : length);
 			has_ended |= !reader_add(reader, length);
 			read_progress_add(&reading->progress, (int64_t)length);
@@ -104,7 +94,9 @@ static void read_plain(struct chunk *chunk, const struct chunk_reading *reading)
 	struct bytes *bytes =
 	    bytes_from_descriptor(descriptor, value_or(input->spooled_at, 0) + start,
 	                          is_spooled ? input->size - start : INT64_MAX, NULL, failure);
+	reading->reader->lines.seeks_members = true;
 	read_range(chunk, bytes, reading);
+	reading->reader->lines.seeks_members = false;
 	bytes_close(bytes);
 	if (!is_spooled) {
 		close(descriptor);
@@ -134,7 +126,7 @@ void chunk_read(struct chunk *chunk, const struct chunk_reading *reading)
 		reader_read_file(reader, reading->inputs, file->input, &reading->progress);
 	}
 	chunk->is_irregular |=
-	    reader->lines.saw_nul || (!chunk->is_last && reader_is_within_line(reader));
+	    reader->lines.saw_binary || (!chunk->is_last && reader_is_within_line(reader));
 	reader_finish(reader);
 	map_clear(&reader->demux.bequests, NULL);
 	/* One pass will meet the same failure, and can say on which line. */

@@ -449,7 +449,7 @@ void reader_hand_over(struct reader *reader, struct run_list *stretches,
 	*counts = reader->ledger.counts;
 	reader->ledger.stretches = (struct run_list){ 0 };
 	reader->ledger.counts = (struct input_counts){ 0 };
-	reader->ledger.dropped_lines = reader->ledger.is_irregular = reader->lines.saw_nul = false;
+	reader->ledger.dropped_lines = reader->ledger.is_irregular = reader->lines.saw_binary = false;
 	reader_forget_stretches(reader);
 }
 

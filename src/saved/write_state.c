@@ -126,20 +126,26 @@ static json_t *account_to_json(struct bulk *bulk, const struct totals *totals)
 	    records_to_json(bulk, account->sizes, account->size_count, sizeof *account->sizes));
 }
 
+static char *put_stop_number(char *out, uint64_t number)
+{
+	for (; number >= 32; number >>= 5) {
+		*out++ = saved_stop_alphabet[32 + number % 32];
+	}
+	*out = saved_stop_alphabet[number];
+	return out + 1;
+}
+
 static json_t *stops_to_json(struct bulk *bulk, const struct stop_list *list)
 {
 	enum { LONGEST_NUMBER = 13 };
-	char *out = buffer_reserve(&bulk->text, list->count * 2 * LONGEST_NUMBER);
-	for (size_t i = 0; i < 2 * list->count; i++) {
-		const struct stop *stop = &list->stops[i / 2];
-		uint64_t number = i % 2 ? (uint64_t)stop->length
-		                        : (uint64_t)stop->start - (i ? (uint64_t)stop[-1].start : 0);
-		for (; number >= 32; number >>= 5) {
-			*out++ = saved_stop_alphabet[32 + number % 32];
-		}
-		*out++ = saved_stop_alphabet[number];
+	uint64_t last = 0;
+	for (const struct stop *stop = list->stops; stop != END_OF(list->stops, list->count); stop++) {
+		char *out = buffer_reserve(&bulk->text, (size_t)2 * LONGEST_NUMBER);
+		out = put_stop_number(out, (uint64_t)stop->start - last);
+		out = put_stop_number(out, (uint64_t)stop->length);
+		bulk->text.length = (size_t)(out - bulk->text.text);
+		last = (uint64_t)stop->start;
 	}
-	bulk->text.length = (size_t)(out - bulk->text.text);
 	return bulk_end_string(bulk);
 }
 

@@ -135,10 +135,15 @@ const struct lexed *shape_cache_find(struct shape_cache *cache, const char *line
 	return &entry->lexed;
 }
 
+static bool is_blank(char c)
+{
+	return c == ' ' || c == '\r';
+}
+
 /* The newline, if only blanks lie between `at` and it; else NULL. */
 static const char *newline_after_blanks(const char *at, const char *end)
 {
-	while (at < end && (*at == ' ' || *at == '\r')) {
+	while (at < end && is_blank(*at)) {
 		at++;
 	}
 	return at < end && *at == '\n' ? at : NULL;
@@ -160,8 +165,7 @@ const struct lexed *shape_cache_find_first(struct shape_cache *cache, struct spa
 		cache->last = entry;
 		lexed = &entry->lexed;
 	} else if ((newline = memchr(line, '\n', text->length))) {
-		for (*length = (size_t)(newline - line);
-		     *length && (unsigned char)line[*length - 1] <= ' ';) {
+		for (*length = (size_t)(newline - line); *length && is_blank(line[*length - 1]);) {
 			--*length;
 		}
 		lexed = *length ? shape_cache_find(cache, line, *length) : NULL;
