@@ -8,7 +8,7 @@
 #include "io/exports/record.h"
 #include "io/order/survey.h"
 
-enum { FIRST_STEP = 1 << 12, LATER_STEP = 1 << 16, SURVEY_BYTES = 1 << 20, UNMAP_BYTES = 1 << 20 };
+enum { PEEK_BYTES = 1 << 12, SURVEY_BYTES = 1 << 20, UNMAP_BYTES = 1 << 20 };
 /* How long the first lines of a live pipe are held back to see which way they run. */
 #define PATIENCE (300 * MILLISECOND)
 
@@ -69,7 +69,7 @@ static void decide(struct sorter *self)
 				return;
 			}
 		}
-		ended = !bytes_peek_more(inner, self->surveyed < FIRST_STEP ? FIRST_STEP : LATER_STEP);
+		ended = !bytes_peek_more(inner, PEEK_BYTES + length / 2);
 	}
 }
 
