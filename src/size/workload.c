@@ -106,6 +106,16 @@ struct course {
 	double at_young_peak;              /* the share of pauses near the largest young generation */
 };
 
+/* The pauses of a cycle, of which two come in a row, show eden's contents too. */
+static double settled_level(const struct series *series, size_t point)
+{
+	double level = NAN;
+	for (size_t i = point; i < series->count && i <= point + 2; i++) {
+		level = fmin(level, real_of(series->points[i].value[S_HEAP_AFTER]));
+	}
+	return level;
+}
+
 static struct course course_of(const struct totals *totals, const struct series *series)
 {
 	int64_t last_reading =
@@ -113,6 +123,7 @@ static struct course course_of(const struct totals *totals, const struct series 
 	struct course course = { .at_quarter = NAN, .at_end = NAN, .least_committed = NAN };
 	double allocated = 0;
 	double pauses = 0;
+	double level = 0;
 	for (size_t i = 0; i < series->count; i++) {
 		const int64_t *value = series->points[i].value;
 		double after = real_of(value[S_HEAP_AFTER]);
@@ -126,7 +137,9 @@ static struct course course_of(const struct totals *totals, const struct series 
 		bool is_before = value_plus(value[S_AT], series->width_ns) <= last_reading;
 		double *most = is_before ? &course.most_before : &course.most_since;
 		*most = fmax(*most, after);
-		course.rises += fmax(0, after - fmax(course.at_end, 0));
+		double next_level = totals->cycles > 0 ? settled_level(series, i) : after;
+		course.rises += fmax(0, next_level - level);
+		level = next_level;
 		course.at_end = after;
 		course.least_committed = fmin(course.least_committed, real_of(value[S_HEAP_CAPACITY]));
 		double count = known(value[S_YOUNG_PEAK]) ? or_zero(value[S_PAUSE_COUNT]) : 0;
