@@ -2,6 +2,9 @@
  * before the cycle ends. */
 #include "size/costs.h"
 
+/* ZGC starts a cycle on a forecast, and in a roomy heap never shows how late that can be. */
+#define LATE_START_NS (40.0 * MILLISECOND)
+
 /* Stalls make the logged rates lower than the application would have them. */
 static double unstalled(const struct workload *work, double rate)
 {
@@ -11,7 +14,8 @@ static double unstalled(const struct workload *work, double rate)
 /* What it allocates during one cycle, at worst. */
 static double burst(const struct workload *work)
 {
-	return unstalled(work, work->burst_rate) * work->cycle_ns;
+	double late_ns = work->collector->has_stalls ? LATE_START_NS : 0;
+	return unstalled(work, work->burst_rate) * (late_ns + work->cycle_ns);
 }
 
 static double least_heap(const struct workload *work, double live)

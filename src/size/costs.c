@@ -7,6 +7,8 @@ double cost_of_any_pause(const struct workload *work)
 	double shortest = work->shortest_young_ns;
 	double usual = (work->collector->has_regions ? 0.55 : 0.32) * MILLISECOND;
 	double each = fmax(fmin(2.5 * shortest, usual), 0.25 * shortest);
+	/* Most of the scanning is done again at each collection, however soon it comes. */
+	each = fmax(each, 0.7 * work->scanning_ns / work->young.count);
 	return fmin(each, 0.8 * work->young.ns / work->young.count);
 }
 
@@ -20,8 +22,8 @@ static double survival_power(const struct workload *work)
 		return 0.15;
 	}
 	/* G1 also spends time on remembered sets at each collection, however long objects last. */
-	double least = work->collector->has_regions ? 0.15 : 0.04;
-	return least + 0.65 * exp(-promoted / 0.045);
+	double least = work->collector->has_regions ? 0.22 : 0.04;
+	return fmin(1, least + 0.9 * exp(-promoted / 0.045));
 }
 
 double turnovers(const struct workload *work)
@@ -33,7 +35,7 @@ double turnovers(const struct workload *work)
  * more of them die uncopied. This is the share that does not, if they die at a steady rate. */
 static double outliving(const struct workload *work, double count)
 {
-	double lifetimes = 3.3 * turnovers(work) / count;
+	double lifetimes = 2.5 * turnovers(work) / count;
 	return lifetimes > 0 ? -expm1(-lifetimes) / lifetimes : 1;
 }
 

@@ -40,7 +40,7 @@ static double room(const struct workload *work, struct trial trial)
 /* G1 begins with a small eden, and takes longer to widen it if the heap has to grow too. */
 static double early_count(const struct workload *work)
 {
-	return work->from_start ? fmin(workload_heap_grew(work) ? 14 : 3.5, work->young.count / 2) : 0;
+	return work->from_start ? fmin(workload_heap_grew(work) ? 10 : 5, work->young.count / 2) : 0;
 }
 
 static double young_count(const struct workload *work, struct trial trial)
@@ -70,7 +70,7 @@ static double young_count(const struct workload *work, struct trial trial)
 	}
 	/* What the log shows of G1's ways holds less in a heap of another size. */
 	return early +
-	       work->allocated / (room(work, trial) * pow(used, pow(fmin(scale, 1 / scale), 0.6)));
+	       work->allocated / (room(work, trial) * pow(used, pow(fmin(scale, 1 / scale), 0.8)));
 }
 
 static double cycle_count(const struct workload *work, struct trial trial)
@@ -79,8 +79,9 @@ static double cycle_count(const struct workload *work, struct trial trial)
 	double when_filled =
 	    old_fillings(work, promotion(work, young),
 	                 fmax(MARKING_THRESHOLD * trial.heap, 1.1 * trial.live), trial.live);
-	/* Above the threshold, each cycle starts as soon as the mixed pauses of the last are done. */
-	double unceasing = young / 6;
+	/* Above the threshold, each cycle starts as soon as the mixed pauses of the last are done, of
+	 * which G1 plans eight. */
+	double unceasing = young / 10;
 	return trial.live > MARKING_THRESHOLD * trial.heap ? unceasing : fmin(unceasing, when_filled);
 }
 

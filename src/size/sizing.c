@@ -32,6 +32,8 @@ enum { FARTHEST_ADVICE = 4, FARTHEST_PREDICTION = 16 };
 /* More memory pays if it saves both this share of the time stopped, and this of that stretch. */
 #define WORTHWHILE_SHARE 0.2
 #define WORTHWHILE_PCT 1
+/* A heap of this many live sets stands for one that is as large as anyone would give. */
+#define LAVISH_LIVE_SETS 12
 
 const struct obstacle_info obstacles[OBSTACLE_COUNT] = {
 	[OBSTACLE_COLLECTOR] = { "collector", "There is no model of this collector.",
@@ -248,6 +250,17 @@ static bool gains_much(const struct prediction *from, const struct prediction *t
 	       (from->duty_pct > EASY_DUTY_PCT && to->duty_pct < from->duty_pct);
 }
 
+/* The stops may shrink a little with every doubling and have no bend, so a heap is held against a
+ * lavish one. That depends on the work alone, so logs from different heaps get much the same
+ * advice.
+ */
+static bool falls_short(const struct sizing *sizing, const struct prediction *here)
+{
+	double lavish = fmax(LAVISH_LIVE_SETS * sizing->work.live_likely, 2 * (double)here->heap);
+	struct prediction there = sizing_predict(sizing, llround(lavish));
+	return gains_much(here, &there);
+}
+
 static bool more_would_pay(const struct sizing *sizing, const struct prediction *here)
 {
 	const struct workload *work = &sizing->work;
@@ -260,15 +273,8 @@ static bool more_would_pay(const struct sizing *sizing, const struct prediction 
 	if (heap < work->heap / FARTHEST_PREDICTION) {
 		return true;
 	}
-	if (here->heap >= FARTHEST_ADVICE * value_max(sizing->heap, sizing->least_ok)) {
-		return false;
-	}
-	struct prediction twice = sizing_predict(sizing, 2 * here->heap);
-	struct prediction farther = sizing_predict(sizing, 4 * here->heap);
-	/* The curve may be level for a while, and fall once more objects die young. */
-	return gains_much(here, &twice) ||
-	       (gains_much(here, &farther) &&
-	        farther.stopped_ns < pow(1 - WORTHWHILE_SHARE, 2) * here->stopped_ns);
+	return here->heap < FARTHEST_ADVICE * value_max(sizing->heap, sizing->least_ok) &&
+	       falls_short(sizing, here);
 }
 
 int64_t sizing_next_heap(const struct sizing *sizing, int64_t heap)
@@ -294,8 +300,7 @@ static void recommend(struct sizing *sizing)
 			if (!more_would_pay(sizing, &here)) {
 				sizing->recommended = heap;
 				sizing->farthest = farthest(sizing);
-				struct prediction twice = sizing_predict(sizing, 2 * heap);
-				sizing->would_gain = gains_much(&here, &twice);
+				sizing->would_gain = falls_short(sizing, &here);
 				return;
 			}
 		}

@@ -65,6 +65,9 @@ static void sort_pauses(struct workload *work, const struct totals *totals)
 	if (work->collector->has_regions && work->old_collections > 0) {
 		keep_asked_cycles_constant(work, young.count + mixed.count - work->young.count, cycles);
 	}
+	work->scanning_ns =
+	    fmin(work->young.ns, (double)totals->account.rows[REASON_ROOTS].total +
+	                             (double)totals->account.rows[REASON_REMEMBERED_SET].total);
 	work->shortest_young_ns = (double)totals_pauses(totals, KIND_YOUNG)->min_ns;
 	work->full_ns_per_byte =
 	    full.count > 0 ? full.ns / full.count / real_of(totals->live_max) : NAN;
@@ -137,7 +140,8 @@ static struct course course_of(const struct totals *totals, const struct series 
 		bool is_before = value_plus(value[S_AT], series->width_ns) <= last_reading;
 		double *most = is_before ? &course.most_before : &course.most_since;
 		*most = fmax(*most, after);
-		double next_level = totals->cycles > 0 ? settled_level(series, i) : after;
+		double next_level =
+		    totals_pauses(totals, KIND_CYCLE)->count ? settled_level(series, i) : after;
 		course.rises += fmax(0, next_level - level);
 		level = next_level;
 		course.at_end = after;

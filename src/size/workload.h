@@ -48,7 +48,8 @@ struct workload {
 	struct pauses constant; /* those that no heap size changes: System.gc(), metaspace */
 	double old_collections; /* forced full collections, or cycles where those are the rule */
 	double shortest_young_ns;
-	double survivors; /* left in the young generation by a mean collection; NaN if not logged */
+	double scanning_ns; /* of their time, what the phases put down to roots and remembered sets */
+	double survivors;   /* left in the young generation by a mean collection; NaN if not logged */
 	double full_ns_per_byte; /* of the live set; NaN without a full collection */
 	double cycle_ns;         /* a mean concurrent cycle; NaN without one */
 	double cycle_work_ns;    /* the same, with its share of the old cycles that ran beside it */

@@ -98,6 +98,17 @@ def shenandoah(heap=2000, live=200, cycle_ms=100, freed=1000, period=1):
     return "\n".join([*lines, ""])
 
 
+def zgc(cycle_ms):
+    """The same work as shenandoah()'s."""
+    lines = header("The Z Garbage Collector", 2000)
+    for i in range(100):
+        at, end = (f"[{i + 1 + late:.3f}s][info][gc] GC({i})" for late in (0, cycle_ms / 1000))
+        lines += [f"{at} Garbage Collection (Allocation Rate)", f"{at} Pause Mark Start 0.100ms",
+                  f"{end} Concurrent Mark {cycle_ms}.000ms",
+                  f"{end} Garbage Collection (Allocation Rate) 1200M(60%)->200M(10%)"]
+    return "\n".join([*lines, ""])
+
+
 class Sizing(Case):
     def size(self, log, *args, status=0):
         answer = json.loads(self.gcsift("size", "--json", *args, stdin=log, status=status).stdout)
@@ -196,11 +207,34 @@ class Predictions(Sizing):
         self.assertIsNone(self.size(replace(jvm, rate=2).log)["with_equal_xms"])
 
     def test_more_is_recommended_only_while_it_pays(self):
-        self.assertEqual(self.recommended(Serial(rate=20, kept=10).log), 208)
+        self.assertEqual(self.recommended(Serial(rate=10, kept=10, seconds=2400).log), 208)
         busy = Serial(rate=2000, kept=20, seconds=120)
         heap = int(self.recommended(busy.log))
         least, chosen, twice = (replace(busy, heap=size).run()[2] for size in (208, heap, 2 * heap))
         self.assertTrue(least / 1.5 > chosen < 1.25 * twice, (heap, least, chosen, twice))
+
+    def test_logs_of_one_work_in_different_heaps_get_much_the_same_advice(self):
+        advice = [self.recommended(fixture(f"sizes/{heap}m.log")) for heap in (96, 128, 256)]
+        self.assertLess(max(advice) / min(advice), 1.3, advice)
+
+    def test_the_sizes_at_a_remark_are_not_taken_for_promotion(self):
+        def stopped_in_a_larger_heap(at_remark):
+            log = re.sub(r"(.*GC\()(\d*5)\) Pause Young.*ms\n", lambda line: line[0] + "".join(
+                f"{line[1]}{line[2]}) Pause {title} {at_remark}M->{at_remark}M(1000M) 0.100ms\n"
+                .replace(".000s", f".{ms}s") for title, ms in (("Remark", 400), ("Cleanup", 700))),
+                g1(count=60))
+            return self.row(log, 8000)["stopped_ms"]
+        self.assertAlmostEqual(stopped_in_a_larger_heap(500) / stopped_in_a_larger_heap(100), 1,
+                               delta=0.05)
+
+    def test_scanning_is_paid_for_at_each_collection(self):
+        def stopped_in_a_larger_heap(phase):
+            log = re.sub(r"(.*)\[gc,heap\] (GC\(\d+\)) Humongous.*\n",
+                         rf"\1[gc,phases] \2     {phase} (ms):   Min: 8.0, Avg: 8.0, Max: 8.0, "
+                         r"Diff: 0.0, Sum: 16.0, Workers: 2\n", g1())
+            return self.row(log, 4000)["stopped_ms"]
+        self.assertLess(stopped_in_a_larger_heap("Scan Heap Roots"),
+                        0.8 * stopped_in_a_larger_heap("Object Copy"))
 
 
 class Safety(Sizing):
@@ -258,6 +292,12 @@ class Safety(Sizing):
         self.assertTrue(small["stalled_ms"] > 0 == large["stalled_ms"])
         self.assertEqual(self.verdicts(shenandoah(cycle_ms=850), 2000), ["ok"])
         self.assertEqual(self.verdicts(shenandoah(cycle_ms=950), 2000), ["tight"])
+
+    def test_zgc_needs_room_to_start_a_cycle_late(self):
+        def least_ok(log):
+            return self.size(log)["least_ok_heap_bytes"] / MIB
+        self.assertAlmostEqual(least_ok(shenandoah(cycle_ms=10)), 300, delta=25)
+        self.assertAlmostEqual(least_ok(zgc(cycle_ms=10)), 400, delta=25)
 
     def test_objects_grow_from_32_gib(self):
         log = g1(heap=30000, live=21000, eden=4000)
