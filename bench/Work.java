@@ -280,7 +280,7 @@ public final class Work {
             case "sessions": sessions(); break;
             case "index": index(); break;
             case "frames": frames(); break;
-            case "javac": case "build": case "compiler": javac(Paths.get(args[1])); break;
+            case "javac": javac(Paths.get(args[1])); break;
             case "xml": xml(); break;
             case "routes": routes(); break;
             case "ledger": ledger(); break;

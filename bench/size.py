@@ -16,7 +16,7 @@ MIB = 1 << 20
 CLOSE = 1.5
 SLOW = 1.5
 GIVE_UP = 3
-REPEATS = 3
+REPEATS = 5
 SMALL_HEAPS = [32, 48, 64, 96, 128, 192, 256, 384]
 HEAPS = {
     "sessions": [512, 768, 1024, 1536, 2048, 4096], "index": [32, 48, 96, 192, 384, 1024],
@@ -26,6 +26,9 @@ HEAPS = {
     "weblog": [32, 48, 64, 128, 256, 512], "columns": [640, 896, 1280, 2048, 3072],
     "broker": [32, 48, 64, 128, 256, 512], "compiler": SMALL_HEAPS, "xslt": SMALL_HEAPS,
     "orders": SMALL_HEAPS, "tiles": [1024, 1536, 2048, 3072, 4096, 6144],
+    "hsqldb": SMALL_HEAPS, "saxon": SMALL_HEAPS, "streams": SMALL_HEAPS, "derby": SMALL_HEAPS,
+    "nashorn": SMALL_HEAPS, "network": SMALL_HEAPS,
+    "archive": [1024, 1536, 2048, 3072, 4096, 6144],
 }
 
 
@@ -60,34 +63,54 @@ SETS = {
         Family("columns", 17, "Parallel", "-Xmn256m"), Family("weblog", 21, "Shenandoah"),
         Family("build", 17, "Parallel"), Family("weblog", 25, "Serial", "-Xms16m"),
         Family("broker", 17, "Z"), Family("broker", 8, "G1"), Family("weblog", 8, "Parallel"),
-    ],
-    "held-out": [
         Family("compiler", 21, "G1"), Family("compiler", 17, "Parallel", "-Xms32m"),
         Family("compiler", 25, "Serial"), Family("xslt", 17, "G1", terse=True),
         Family("xslt", 8, "ConcMarkSweep"), Family("xslt", 21, "Parallel"), Family("xslt", 21, "Z"),
         Family("tiles", 25, "G1"), Family("tiles", 17, "Parallel", "-Xmn256m"),
         Family("orders", 11, "G1", "-Xms16m"), Family("orders", 21, "Serial", "-Xmn12m"),
         Family("orders", 8, "G1"), Family("orders", 21, "Shenandoah"),
+        Family("hsqldb", 21, "G1"), Family("hsqldb", 17, "Parallel", "-Xms32m"),
+        Family("hsqldb", 25, "Serial"), Family("hsqldb", 21, "Z"),
+        Family("saxon", 17, "G1", terse=True), Family("saxon", 11, "ConcMarkSweep"),
+        Family("saxon", 21, "Parallel", "-Xmn12m"), Family("saxon", 21, "Shenandoah"),
+        Family("saxon", 11, "G1", "-Xms16m"), Family("streams", 21, "G1"),
+        Family("streams", 17, "Parallel"),
+    ],
+    "held-out": [
+        Family("derby", 21, "G1"), Family("derby", 11, "Parallel"),
+        Family("derby", 17, "Serial", "-Xms32m"), Family("derby", 25, "Z"),
+        Family("derby", 17, "Shenandoah"), Family("nashorn", 11, "G1", terse=True),
+        Family("nashorn", 8, "ConcMarkSweep"), Family("nashorn", 11, "Parallel", "-Xmn16m"),
+        Family("nashorn", 8, "G1", "-Xms16m"), Family("archive", 25, "G1"),
+        Family("archive", 17, "Parallel", "-Xmn256m"), Family("network", 17, "G1"),
+        Family("network", 25, "Parallel"),
     ],
 }
 # The packages of java.base that javac is given.
-SOURCES = {"javac": "java/util/concurrent", "build": "java/time", "compiler": "java/lang/invoke"}
+SOURCES = {"javac": "java/util/concurrent", "build": "java/time", "compiler": "java/lang/invoke",
+           "streams": "java/util/stream", "network": "java/net"}
+# The programs of Libraries.java, and the jar of Debian's that each needs. The rest are Work.java's.
+JARS = {"hsqldb": "hsqldb", "archive": "hsqldb", "saxon": "Saxon-HE", "derby": "derby",
+        "nashorn": None}
 
 
 def command_for(family: Family, home: Path, scratch: Path) -> list[str]:
     """Compiles the programs, and unpacks the sources that javac is given."""
     classes = scratch / f"jdk{family.jdk}"
     classes.mkdir(parents=True, exist_ok=True)
-    subprocess.run([home / "bin/javac", "-d", classes, Path(__file__).with_name("Work.java")],
-                   check=True)
+    main_class = "Libraries" if family.program in JARS else "Work"
+    jar = f":/usr/share/java/{JARS[family.program]}.jar" if JARS.get(family.program) else ""
+    source = Path(__file__).with_name(f"{main_class}.java")
+    subprocess.run([home / "bin/javac", "-d", classes, source], check=True)
     if family.program in SOURCES:
         with zipfile.ZipFile(next(home.rglob("src.zip"))) as sources:
             wanted = f"java.base/{SOURCES[family.program]}/"
             sources.extractall(classes / family.program,
                                [name for name in sources.namelist() if name.startswith(wanted)])
     # Without the second compiler, a short run is as steady as a long one.
-    return ["-XX:TieredStopAtLevel=1", f"-XX:+Use{family.collector}GC", "-cp", str(classes), "Work",
-            family.program, str(classes / family.program / "java.base")]
+    return ["-XX:TieredStopAtLevel=1", f"-XX:+Use{family.collector}GC", "-cp", f"{classes}{jar}",
+            main_class, "javac" if family.program in SOURCES else family.program,
+            str(classes / family.program / "java.base")]
 
 
 def run_once(family: Family, heap: int, command: list[str], log: Path,
@@ -109,24 +132,22 @@ def run_once(family: Family, heap: int, command: list[str], log: Path,
 
 
 def record(family: Family, home: Path, logs: Path) -> None:
-    """From the largest heap down, until a run fails. Of each heap's runs the quickest is kept, as
-    the one that the machine disturbed least."""
+    """From the largest heap down, until a run fails; and so again for the heaps that did well."""
     command = [str(home / "bin/java"), *command_for(family, home, logs / "classes")]
     folder = logs / family.name
     folder.mkdir(parents=True)
     quickest: dict[int, float] = {}
     heaps = HEAPS[family.program][::-1]
-    for _ in range(REPEATS):
+    for turn in range(REPEATS):
         for heap in heaps:
             limit = GIVE_UP * (min(quickest.values()) + 1) if quickest else None
             seconds = run_once(family, heap, command, logs / "latest.log", limit)
             if seconds is None:
                 break
-            if seconds < quickest.get(heap, math.inf):
-                quickest[heap] = seconds
-                (logs / "latest.log").rename(folder / f"{heap:04}m.log")
-                (folder / f"{heap:04}m.seconds").write_text(str(seconds))
-        heaps = [heap for heap in quickest if quickest[heap] < GIVE_UP * min(quickest.values())]
+            quickest[heap] = min(seconds, quickest.get(heap, seconds))
+            (logs / "latest.log").rename(folder / f"{heap:04}m.{turn}.log")
+            (folder / f"{heap:04}m.{turn}.seconds").write_text(str(seconds))
+        heaps = [heap for heap in quickest if quickest[heap] < 2 * min(quickest.values())]
 
 
 def ask(gcsift: Path, *arguments: str | Path) -> Any:
@@ -138,6 +159,7 @@ def ask(gcsift: Path, *arguments: str | Path) -> Any:
 
 
 class Run(NamedTuple):
+    log: Path
     seconds: float
     pauses: int
     stopped_ms: float
@@ -146,8 +168,18 @@ class Run(NamedTuple):
 def read_run(gcsift: Path, log: Path) -> Run:
     report = ask(gcsift, log)
     stalled = (report["stalls"] or {}).get("total_ms") or 0
-    return Run(float(log.with_suffix(".seconds").read_text()), report["pauses"]["count"],
+    return Run(log, float(log.with_suffix(".seconds").read_text()), report["pauses"]["count"],
                report["pauses"]["total_ms"] + stalled)
+
+
+def usual_runs(gcsift: Path, folder: Path) -> dict[int, Run]:
+    """Of each heap's runs, the one with the median time stopped, given their median length."""
+    runs = defaultdict(list)
+    for log in sorted(folder.glob("*.log")):
+        runs[int(log.name[:4])].append(read_run(gcsift, log))
+    return {heap: sorted(alike, key=lambda run: run.stopped_ms)[len(alike) // 2]
+            ._replace(seconds=statistics.median(run.seconds for run in alike))
+            for heap, alike in runs.items()}
 
 
 def knee(runs: dict[int, Run], concurrent: bool) -> int:
@@ -164,7 +196,7 @@ def knee(runs: dict[int, Run], concurrent: bool) -> int:
 
 
 def judge(gcsift: Path, family: Family, folder: Path) -> dict[str, list[float]]:
-    runs = {int(log.name[:4]): read_run(gcsift, log) for log in folder.glob("*.log")}
+    runs = usual_runs(gcsift, folder)
     quickest = min(run.seconds for run in runs.values())
     slow = {heap for heap, run in runs.items() if run.seconds > SLOW * quickest}
     runs = {heap: run for heap, run in runs.items() if heap not in slow}
@@ -175,7 +207,7 @@ def judge(gcsift: Path, family: Family, folder: Path) -> dict[str, list[float]]:
     held: dict[str, list[float]] = defaultdict(list)
     for source in runs:
         others = [f"--xmx={heap}m" for heap in set(HEAPS[family.program]) - spoiled - {source}]
-        answer = ask(gcsift, "size", *others, folder / f"{source:04}m.log")
+        answer = ask(gcsift, "size", *others, runs[source].log)
         held["Answered"].append(answer is not None)
         if answer is None:
             continue
