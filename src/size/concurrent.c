@@ -5,10 +5,10 @@
 /* ZGC starts a cycle on a forecast, and in a roomy heap never shows how late that can be. */
 #define LATE_START_NS (40.0 * MILLISECOND)
 
-/* Stalls make the logged rates lower than the application would have them. */
+/* Stalls and pacing make the logged rates lower than the application would have them. */
 static double unstalled(const struct workload *work, double rate)
 {
-	return rate / clamp(1 - work->stalled_ns / work->span, 0.5, 1);
+	return rate / clamp(1 - (work->stalled_ns + work->paced_ns) / work->span, 0.5, 1);
 }
 
 /* What it allocates during one cycle, at worst. */

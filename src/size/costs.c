@@ -18,12 +18,9 @@ double cost_of_any_pause(const struct workload *work)
 static double survival_power(const struct workload *work)
 {
 	double promoted = work->promoted / (work->promoted + work->survivors * work->young.count);
-	if (isnan(promoted)) {
-		return 0.15;
-	}
 	/* G1 also spends time on remembered sets at each collection, however long objects last. */
 	double least = work->collector->has_regions ? 0.22 : 0.04;
-	return fmin(1, least + 0.9 * exp(-promoted / 0.045));
+	return isnan(promoted) ? fmax(least, 0.15) : fmin(1, least + 0.9 * exp(-promoted / 0.045));
 }
 
 double turnovers(const struct workload *work)
@@ -35,7 +32,9 @@ double turnovers(const struct workload *work)
  * more of them die uncopied. This is the share that does not, if they die at a steady rate. */
 static double outliving(const struct workload *work, double count)
 {
-	double lifetimes = 2.5 * turnovers(work) / count;
+	/* They can wait out a few collections in the survivor spaces, and more in G1's. */
+	double waits = work->collector->has_regions ? 2.5 : 1.6;
+	double lifetimes = waits * turnovers(work) / count;
 	return lifetimes > 0 ? -expm1(-lifetimes) / lifetimes : 1;
 }
 

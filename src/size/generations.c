@@ -2,6 +2,9 @@
  * collected when it is full. */
 #include "size/costs.h"
 
+/* Of the young generation. */
+#define EDEN_SHARE 0.8
+
 /* CMS starts a cycle before that, and does not compact. */
 static double usable_share(const struct workload *work)
 {
@@ -69,7 +72,8 @@ static double card_scanning_change(const struct workload *work, double heap, dou
 	return fmax(ns_per_old_byte * (old - old_as_logged) * young_count(work, heap), -0.6 * young_ns);
 }
 
-static struct cost cost(const struct workload *work, struct trial trial)
+static struct cost cost_with_young_pauses(const struct workload *work, struct trial trial,
+                                          double displaced)
 {
 	double seen = work->old_collections;
 	double young = young_count(work, trial.heap);
@@ -87,10 +91,27 @@ static struct cost cost(const struct workload *work, struct trial trial)
 	}
 	double young_ns = young_time(work, young);
 	young_ns += card_scanning_change(work, trial.heap, young_ns);
+	double kept = displaced > 0 ? 1 - fmin(1, displaced * fmin(1, old / seen) / young) : 1;
 	return (struct cost){
-		.collections = young + old,
-		.pauses = { young + old * each.count, young_ns + old * each.ns },
+		.collections = kept * young + old,
+		.pauses = { kept * young + old * each.count, kept * young_ns + old * each.ns },
 	};
+}
+
+/* With the old generation full, a full eden sets off a full collection in place of a young one. So
+ * the work is first restated as if those young ones had run too, each like the others. */
+static struct cost cost(const struct workload *work, struct trial trial)
+{
+	double fillings = work->allocated / (EDEN_SHARE * young_size(work, work->heap));
+	double displaced =
+	    work->collector->full_is_last_resort
+	        ? 0
+	        : clamp(fillings - work->constant.count - work->young.count, 0, work->old_collections);
+	double scale = 1 + displaced / work->young.count;
+	struct workload restated = *work;
+	restated.young = (struct pauses){ scale * work->young.count, scale * work->young.ns };
+	restated.promoted *= scale;
+	return cost_with_young_pauses(&restated, trial, displaced);
 }
 
 const struct family generations_family = { least_heap, ample_heap, roomy_heap, growth_limit, cost };

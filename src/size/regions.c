@@ -8,6 +8,9 @@
 /* Survivors, and old garbage that awaits a cycle, keep eden below its limit of 60%. */
 #define USUAL_EDEN 0.48
 #define EDEN_SHARE_OF_FREE 0.7
+/* It grows after a few pauses that exceed 8% of the time (GCTimeRatio), so their mean ends lower.
+ */
+#define CONTENT_SHARE 0.06
 
 static double least_heap(const struct workload *work, double live)
 {
@@ -104,5 +107,15 @@ static struct cost cost(const struct workload *work, struct trial trial)
 	};
 }
 
-const struct family regions_family = { least_heap, ample_heap, roomy_heap, growth_limit_as_seen,
-	                                   cost };
+/* G1 enlarges the heap only while pauses take much of the time, or for a live set that fills it. */
+static double growth_limit(const struct workload *work)
+{
+	struct trial trial = { work->heap, work->live_likely, work->live_likely };
+	while (trial.heap < 16 * work->heap &&
+	       cost(work, trial).pauses.ns > CONTENT_SHARE * work->span) {
+		trial.heap *= 1.1;
+	}
+	return fmin(fmax(trial.heap, work->live_most / MARKING_THRESHOLD), growth_limit_as_seen(work));
+}
+
+const struct family regions_family = { least_heap, ample_heap, roomy_heap, growth_limit, cost };

@@ -72,7 +72,8 @@ static void sort_pauses(struct workload *work, const struct totals *totals)
 	work->full_ns_per_byte =
 	    full.count > 0 ? full.ns / full.count / real_of(totals->live_max) : NAN;
 	work->stalled_ns = (double)totals->histograms[D_STALLS].total_ns;
-	bool is_paced = of_mark(totals, MARK_PACING).ns > work->span / 100;
+	work->paced_ns = of_mark(totals, MARK_PACING).ns;
+	bool is_paced = work->paced_ns > work->span / 100;
 	bool has_failed = work->stalled_ns > 0 || is_paced || totals->marked[MARK_EVACUATION_FAILURE] ||
 	                  of_kind(totals, KIND_DEGENERATED).count > 0 ||
 	                  (work->collector->full_is_last_resort && forced.count > 0);

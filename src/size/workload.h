@@ -53,7 +53,7 @@ struct workload {
 	double full_ns_per_byte; /* of the live set; NaN without a full collection */
 	double cycle_ns;         /* a mean concurrent cycle; NaN without one */
 	double cycle_work_ns;    /* the same, with its share of the old cycles that ran beside it */
-	double stalled_ns;
+	double stalled_ns, paced_ns;
 	bool fell_behind; /* the collector ran out of room: stalls, failures, last resorts */
 };
 

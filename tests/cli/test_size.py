@@ -26,6 +26,7 @@ class Serial:
     rate: float = 200
     kept: float = 100
     leak: float = 0
+    levels_at: float = 1  # the share of the run by which the leak has ended
     young: int = 0
     xmx: int = 0
     burst: float = 1  # the rate's multiple in the last tenth of the run
@@ -60,7 +61,7 @@ class Serial:
             ran, now = ran + step, now + step
             if ran > self.seconds:
                 return "\n".join([*lines, ""]), len(pauses), sum(pauses)
-            live = self.live + self.leak * ran / self.seconds
+            live = self.live + self.leak * min(1, ran / self.seconds / self.levels_at)
             if self.explicit_every and len(pauses) % self.explicit_every == 1:
                 pause("Full (System.gc())", live, 0, live)
             if old + eden / self.kept > room:
@@ -155,6 +156,22 @@ class Predictions(Sizing):
                     _, count, ms = replace(jvm, heap=heap).run()
                     self.assertAlmostEqual(row["pause_count"] / count, 1, delta=0.1)
                     self.assertTrue(row["stopped_low_ms"] <= ms <= row["stopped_high_ms"], row)
+
+    def test_a_heap_that_ran_on_full_collections_predicts_roomy_ones(self):
+        jvm = Serial(heap=300, live=150, rate=400, kept=50, seconds=300, leak=49.5, levels_at=0.05)
+        self.assertGreater(jvm.log.count("Pause Full"), 10 * jvm.log.count("Pause Young"))
+        for heap in (450, 1200):
+            _, count, ms = replace(jvm, heap=heap).run()
+            row = self.row(jvm.log, heap)
+            self.assertAlmostEqual(row["pause_count"] / count, 1, delta=0.1)
+            self.assertTrue(ms / 2 < row["stopped_ms"] < 2 * ms < jvm.run()[2] / 2, row)
+
+    def test_g1_grows_a_heap_only_while_its_pauses_take_much_of_the_time(self):
+        def count_with_more_xmx(ms):
+            log = g1(ms=ms).replace("Initial Capacity: 1000M", "Initial Capacity: 16M")
+            return self.row(log, 4000)["pause_count"]
+        self.assertEqual(count_with_more_xmx(250.0), 200)
+        self.assertLess(count_with_more_xmx(500.0), 100)
 
     def test_cms_scans_the_cards_of_a_larger_old_generation(self):
         log = fixture("jdk8-cms.log").replace(b"CommandLine flags: ",
@@ -283,6 +300,14 @@ class Safety(Sizing):
                 "[101.000s][info][gc,stats] Allocation pacing accrued:\n"
                 f"[101.000s][info][gc,stats]   {ms} of  2000 ms ( 50.0%): main\n")
             self.assertEqual(self.verdicts(log, 2000), [verdict])
+
+    def test_pacing_hides_how_fast_the_application_would_allocate(self):
+        def least_ok(ms):
+            return self.size(shenandoah(heap=500, freed=250, cycle_ms=500) + (
+                "[101.000s][info][gc,stats] Allocation pacing accrued:\n"
+                f"[101.000s][info][gc,stats]   {ms} of 99000 ms ( 50.0%): main\n"
+            ))["least_ok_heap_bytes"]
+        self.assertGreater(least_ok(50000), 1.2 * least_ok(2000))
 
     def test_a_concurrent_collector_needs_room_to_allocate_through_its_cycles(self):
         self.assertEqual(self.verdicts(shenandoah(), 239, 241, 470, 500),
