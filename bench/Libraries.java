@@ -1,5 +1,6 @@
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -18,7 +19,7 @@ import javax.xml.transform.stream.StreamSource;
 
 /**
  * Like Work, but the work is done by real libraries, which are reached through the JDK's own
- * interfaces. Debian's libhsqldb-java, libderby-java and libsaxonhe-java go on the class path.
+ * interfaces. Debian's libhsqldb-java, libderby-java, libsaxonhe-java, jython and libbsh-java have them.
  */
 public final class Libraries {
     private static final Random RANDOM = new Random(1);
@@ -108,13 +109,34 @@ public final class Libraries {
         };
     }
 
-    /** Each request indexes a text in JavaScript. It needs a JDK before 15, for Nashorn. */
-    private static Service script() throws Exception {
-        ScriptEngine engine = new ScriptEngineManager().getEngineByName("nashorn");
-        engine.eval("function index(text) { return JSON.parse(JSON.stringify(text.split(/ +/).sort()"
-            + ".map(function (word, i) { return { word: word.toUpperCase(), at: [i, word.length] };"
-            + " }))); }");
+    /** Each request calls a script's function `index` on a text. */
+    private static Service script(String language, String source) throws Exception {
+        ScriptEngine engine = new ScriptEngineManager().getEngineByName(language);
+        engine.eval(source);
         return () -> ((Invocable) engine).invokeFunction("index", sentence(30));
+    }
+
+    /** It needs a JDK before 15. */
+    private static Service nashorn() throws Exception {
+        return script("nashorn", "function index(text) { return JSON.parse(JSON.stringify("
+            + "text.split(/ +/).sort().map(function (word, i) {"
+            + " return { word: word.toUpperCase(), at: [i, word.length] }; }))); }");
+    }
+
+    private static Service jython() throws Exception {
+        System.setProperty("python.import.site", "false");
+        return script("jython", "def index(text):\n"
+            + "  pairs = [a + ' ' + b for a in text.split()[:12] for b in text.split()[:12]]\n"
+            + "  return dict((pair.upper(), len(pair)) for pair in sorted(pairs)[:20])\n");
+    }
+
+    /** Each request parses and runs a small BeanShell script. */
+    private static Service beanshell(int cells) throws Exception {
+        Object shell = Class.forName("bsh.Interpreter").getConstructor().newInstance();
+        Method eval = shell.getClass().getMethod("eval", String.class);
+        return () -> eval.invoke(shell, "words = new TreeMap(); for (word : \"" + sentence(12)
+            + "\".split(\" \")) { words.put(word.toUpperCase(), new int[" + cells
+            + "]); } return words;");
     }
 
     public static void main(String[] args) throws Exception {
@@ -124,8 +146,11 @@ public final class Libraries {
             case "hsqldb": serve(forum("jdbc:hsqldb:mem:forum", 50_000, 100), 50_000, 1000); break;
             case "archive": serve(forum("jdbc:hsqldb:mem:forum", 50_000, 16_000), 30_000, 10); break;
             case "derby": serve(forum("jdbc:derby:memory:forum;create=true", 25_000, 100), 30_000, 1000); break;
+            case "matrices": serve(beanshell(4000), 50_000, 4000); break;
             case "saxon": serve(invoices(), 25_000, 10_000); break;
-            case "nashorn": serve(script(), 45_000, 1000); break;
+            case "nashorn": serve(nashorn(), 45_000, 1000); break;
+            case "jython": serve(jython(), 30_000, 4000); break;
+            case "beanshell": serve(beanshell(4), 45_000, 12_000); break;
             default: throw new IllegalArgumentException(args[0]);
         }
         System.out.println((System.nanoTime() - began) / 1e9);

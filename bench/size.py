@@ -18,17 +18,16 @@ SLOW = 1.5
 GIVE_UP = 3
 REPEATS = 5
 SMALL_HEAPS = [32, 48, 64, 96, 128, 192, 256, 384]
+LARGE_HEAPS = [1024, 1536, 2048, 3072, 4096, 6144]
+# The other programs get SMALL_HEAPS.
 HEAPS = {
     "sessions": [512, 768, 1024, 1536, 2048, 4096], "index": [32, 48, 96, 192, 384, 1024],
     "frames": [64, 96, 128, 256, 512, 1024], "javac": [48, 64, 128, 256, 512, 1024],
     "xml": [32, 48, 96, 192, 384, 768], "routes": [384, 512, 768, 1024, 1536, 3072],
     "ledger": [48, 64, 96, 192, 384, 1024], "build": [48, 64, 128, 256, 512],
     "weblog": [32, 48, 64, 128, 256, 512], "columns": [640, 896, 1280, 2048, 3072],
-    "broker": [32, 48, 64, 128, 256, 512], "compiler": SMALL_HEAPS, "xslt": SMALL_HEAPS,
-    "orders": SMALL_HEAPS, "tiles": [1024, 1536, 2048, 3072, 4096, 6144],
-    "hsqldb": SMALL_HEAPS, "saxon": SMALL_HEAPS, "streams": SMALL_HEAPS, "derby": SMALL_HEAPS,
-    "nashorn": SMALL_HEAPS, "network": SMALL_HEAPS,
-    "archive": [1024, 1536, 2048, 3072, 4096, 6144],
+    "broker": [32, 48, 64, 128, 256, 512], "tiles": LARGE_HEAPS, "archive": LARGE_HEAPS,
+    "matrices": LARGE_HEAPS,
 }
 
 
@@ -42,6 +41,10 @@ class Family(NamedTuple):
     @property
     def name(self) -> str:
         return f"{self.program}-jdk{self.jdk}-{self.collector}{self.flag}" + "-terse" * self.terse
+
+    @property
+    def heaps(self) -> list[int]:
+        return HEAPS.get(self.program, SMALL_HEAPS)
 
 
 # The model's constants were chosen with the first set in view, and without the second.
@@ -75,8 +78,6 @@ SETS = {
         Family("saxon", 21, "Parallel", "-Xmn12m"), Family("saxon", 21, "Shenandoah"),
         Family("saxon", 11, "G1", "-Xms16m"), Family("streams", 21, "G1"),
         Family("streams", 17, "Parallel"),
-    ],
-    "held-out": [
         Family("derby", 21, "G1"), Family("derby", 11, "Parallel"),
         Family("derby", 17, "Serial", "-Xms32m"), Family("derby", 25, "Z"),
         Family("derby", 17, "Shenandoah"), Family("nashorn", 11, "G1", terse=True),
@@ -85,13 +86,21 @@ SETS = {
         Family("archive", 17, "Parallel", "-Xmn256m"), Family("network", 17, "G1"),
         Family("network", 25, "Parallel"),
     ],
+    "held-out": [
+        Family("jython", 21, "G1"), Family("jython", 17, "Parallel", "-Xms32m"),
+        Family("jython", 11, "ConcMarkSweep"), Family("jython", 17, "Z"),
+        Family("beanshell", 17, "G1", "-Xms16m"), Family("beanshell", 25, "G1", terse=True),
+        Family("beanshell", 21, "Serial"), Family("beanshell", 11, "Parallel", "-Xmn12m"),
+        Family("beanshell", 21, "Shenandoah"), Family("matrices", 21, "G1"),
+        Family("security", 25, "G1"), Family("security", 21, "Parallel"),
+    ],
 }
 # The packages of java.base that javac is given.
 SOURCES = {"javac": "java/util/concurrent", "build": "java/time", "compiler": "java/lang/invoke",
-           "streams": "java/util/stream", "network": "java/net"}
+           "streams": "java/util/stream", "network": "java/net", "security": "java/security"}
 # The programs of Libraries.java, and the jar of Debian's that each needs. The rest are Work.java's.
 JARS = {"hsqldb": "hsqldb", "archive": "hsqldb", "saxon": "Saxon-HE", "derby": "derby",
-        "nashorn": None}
+        "matrices": "bsh", "nashorn": None, "jython": "jython", "beanshell": "bsh"}
 
 
 def command_for(family: Family, home: Path, scratch: Path) -> list[str]:
@@ -137,7 +146,7 @@ def record(family: Family, home: Path, logs: Path) -> None:
     folder = logs / family.name
     folder.mkdir(parents=True)
     quickest: dict[int, float] = {}
-    heaps = HEAPS[family.program][::-1]
+    heaps = family.heaps[::-1]
     for turn in range(REPEATS):
         for heap in heaps:
             limit = GIVE_UP * (min(quickest.values()) + 1) if quickest else None
@@ -195,19 +204,20 @@ def knee(runs: dict[int, Run], concurrent: bool) -> int:
     return min(heap for heap in runs if good(runs[heap]))
 
 
-def judge(gcsift: Path, family: Family, folder: Path) -> dict[str, list[float]]:
-    runs = usual_runs(gcsift, folder)
-    quickest = min(run.seconds for run in runs.values())
-    slow = {heap for heap, run in runs.items() if run.seconds > SLOW * quickest}
-    runs = {heap: run for heap, run in runs.items() if heap not in slow}
+def judge(gcsift: Path, family: Family, every: dict[int, Run],
+          from_slow: bool) -> dict[str, list[float]]:
+    """Predicts from the runs that did well, or else from those that lacked room."""
+    quickest = min(run.seconds for run in every.values())
+    slow = {heap for heap, run in every.items() if run.seconds > SLOW * quickest}
+    runs = {heap: run for heap, run in every.items() if heap not in slow}
     # Where a smaller heap did well, it was the machine that was slow.
     spoiled = {heap for heap in slow if heap > min(runs)}
     concurrent = family.collector in ("Z", "Shenandoah")
     bend = knee(runs, concurrent)
     held: dict[str, list[float]] = defaultdict(list)
-    for source in runs:
-        others = [f"--xmx={heap}m" for heap in set(HEAPS[family.program]) - spoiled - {source}]
-        answer = ask(gcsift, "size", *others, runs[source].log)
+    for source in slow - spoiled if from_slow else runs:
+        others = [f"--xmx={heap}m" for heap in set(family.heaps) - spoiled - {source}]
+        answer = ask(gcsift, "size", *others, every[source].log)
         held["Answered"].append(answer is not None)
         if answer is None:
             continue
@@ -252,19 +262,23 @@ def main() -> None:
     args = parser.parse_args()
     print(f"| | {' | '.join(SHARES)} | High / low |\n|---|" + "--:|" * (len(SHARES) + 1))
     for title, families in SETS.items():
-        total: dict[str, list[float]] = defaultdict(list)
+        totals: dict[bool, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
         for family in families:
             if not re.search(args.only, f"{title}/{family.name}"):
                 continue
             if not (args.logs / family.name).exists():
                 record(family, args.jdks / str(family.jdk), args.logs)
-            if not args.record:
-                held = judge(args.gcsift, family, args.logs / family.name)
-                print_row(family.name, held)
+            if args.record:
+                continue
+            runs = usual_runs(args.gcsift, args.logs / family.name)
+            for from_slow in (False, True):
+                held = judge(args.gcsift, family, runs, from_slow)
+                if not from_slow:
+                    print_row(family.name, held)
                 for name, values in held.items():
-                    total[name] += values
-        if total:
-            print_row(f"**All {title}**", total)
+                    totals[from_slow][name] += values
+        for from_slow, total in totals.items():
+            print_row(f"**All {title}{', from too small a heap' * from_slow}**", total)
 
 
 if __name__ == "__main__":
