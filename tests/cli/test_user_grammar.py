@@ -34,6 +34,9 @@ class UserGrammar(Case):
                 self.refused(words, "--grammar", self.grammar(**rule), "jdk8-cms.log")
         self.refused("bad.json: line 2", "--grammar", self.write("bad.json", "{\n,"),
                      "jdk8-cms.log")
+        misspelt = {"dialects": ["unifed"], "names": [{"name": "mine", "pattern": "Halt"}]}
+        self.refused("unknown dialect", "--grammar", self.write("names.json", json.dumps(misspelt)),
+                     "jdk8-cms.log")
         self.refused("nowhere.json", "--grammar", "nowhere.json", "jdk8-cms.log")
 
     def test_a_runaway_pattern_cannot_hang(self):

@@ -85,6 +85,10 @@ static bool add_file(struct grammar *grammar, const char *path, struct failure *
 {
 	struct grammar_file *file = &grammar->files[grammar->file_count++];
 	bool added = grammar_file_read(file, path, failure);
+	if (added) {
+		read_dialects(file->dialects, failure);
+		added = !failure->failed;
+	}
 	for (size_t i = 0; added && i < file->count; i++) {
 		added = add_rule(grammar, &file->rules[i], true, failure);
 	}

@@ -82,11 +82,11 @@ bool grammar_file_read(struct grammar_file *file, const char *path, struct failu
 	                   "dialects", &dialect_words, "rules", &rules, "names", &names)) {
 		return fail(failure, "not a grammar: %s", error.text);
 	}
-	const char *const *dialects = read_list(file, "dialects", dialect_words, failure);
+	file->dialects = read_list(file, "dialects", dialect_words, failure);
 	if (rules ? !json_array_size(dialect_words) : !names) {
 		fail(failure, "a grammar needs \"dialects\" and \"rules\", or \"names\"");
 	}
-	return !failure->failed && read_rules(file, rules, dialects, failure) &&
+	return !failure->failed && read_rules(file, rules, file->dialects, failure) &&
 	       read_rules(file, names, NULL, failure);
 }
 

@@ -10,6 +10,7 @@
 struct grammar_file {
 	struct rule_source *rules;
 	size_t count;
+	const char *const *dialects; /* NULL if it names none */
 	json_t *document;
 	void **blocks;
 	size_t block_count;
