@@ -54,7 +54,7 @@ static double young_count(const struct workload *work, struct trial trial)
 	if (work->fixed_young > 0) {
 		return work->young.count;
 	}
-	bool is_tight = logged.live > 0.4 * logged.heap;
+	bool is_tight = fmax(logged.live, work->live_likely) > 0.4 * logged.heap;
 	if (is_tight && work->humongous_share == 0) {
 		/* In a tight heap, the eden that was left shows how much the old regions took. */
 		double taken = (1 - RESERVE) * logged.heap - seen / EDEN_SHARE_OF_FREE;

@@ -150,10 +150,15 @@ static double share_pct(const struct workload *work, double stopped_ns, double l
 /* The figures assume that the work fits, so the live set is at most what leaves it room. */
 static double fitting(const struct workload *work, double heap, double live, double least)
 {
-	while (live > least && family_of(work)->ample_heap(work, live) > heap) {
-		live /= 1.05;
+	const struct family *family = family_of(work);
+	if (live <= least || family->ample_heap(work, live) <= heap) {
+		return fmax(live, least);
 	}
-	return fmax(live, least);
+	while (live - least > least / 1000) {
+		double middle = (least + live) / 2;
+		*(family->ample_heap(work, middle) > heap ? &live : &least) = middle;
+	}
+	return least;
 }
 
 /* Where the log only bounds the live set, a smaller heap that did for the work would show it to be
@@ -228,8 +233,8 @@ struct prediction sizing_predict(const struct sizing *sizing, int64_t heap)
 	struct cost cost = cost_at(work, bytes, likely);
 	struct prediction prediction = {
 		.heap = heap,
-		.collections = round(cost.collections),
-		.pause_count = round(cost.pauses.count),
+		.collections = fmax(1, round(cost.collections)),
+		.pause_count = fmax(1, round(cost.pauses.count)),
 		.paused_ns = cost.pauses.ns,
 		.stalled_ns = cost.stalled_ns,
 		.stopped_ns = stopped(cost),
@@ -256,7 +261,8 @@ static bool gains_much(const struct prediction *from, const struct prediction *t
  */
 static bool falls_short(const struct sizing *sizing, const struct prediction *here)
 {
-	double lavish = fmax(LAVISH_LIVE_SETS * sizing->work.live_likely, 2 * (double)here->heap);
+	double live = fmax(sizing->work.live_likely, LEAST_LIVE_SET);
+	double lavish = fmax(LAVISH_LIVE_SETS * live, 2 * (double)here->heap);
 	struct prediction there = sizing_predict(sizing, llround(lavish));
 	return gains_much(here, &there);
 }

@@ -173,6 +173,13 @@ class Predictions(Sizing):
         self.assertEqual(count_with_more_xmx(250.0), 200)
         self.assertLess(count_with_more_xmx(500.0), 100)
 
+    def test_a_smaller_heap_never_stops_less(self):
+        for name in ("sizes/96m", "sizes/128m", "sizes/256m"):
+            rows = self.size(fixture(f"{name}.log"), *(f"--xmx={h}m" for h in range(32, 96, 2)))
+            stopped = [row["stopped_ms"] for row in rows["sizes"] if row["stopped_ms"]]
+            with self.subTest(name):
+                self.assertLess(max(b / a for a, b in zip(stopped, stopped[1:])), 1.02, stopped)
+
     def test_cms_scans_the_cards_of_a_larger_old_generation(self):
         log = fixture("jdk8-cms.log").replace(b"CommandLine flags: ",
                                               b"CommandLine flags: -XX:MaxNewSize=8388608 ")

@@ -39,7 +39,7 @@ static char *describe_choice(const struct heap_choices *choices, const struct he
 		}
 		const char *why = sizing->would_gain
 		                      ? "more may pay too, so size again from a log at this size"
-		                      : "from there, a larger -Xmx gains little";
+		                      : "from there, twice the -Xmx gains little";
 		buffer_format(&text, ": %s", request->budget_count ? "the least that safely meets" : why);
 	}
 	for (size_t i = 0; i < request->budget_count; i++) {
