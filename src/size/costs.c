@@ -1,6 +1,9 @@
 /* What the collectors with a young generation have in common. */
 #include "size/costs.h"
 
+/* Of one object, up to its promotion: the tenuring threshold is at most 15. */
+enum { MOST_COPIES = 16 };
+
 double cost_of_any_pause(const struct workload *work)
 {
 	/* A short pause is little else. Of a longer one, copying takes an unknown part. */
@@ -13,14 +16,15 @@ double cost_of_any_pause(const struct workload *work)
 }
 
 /* Objects that last are copied about as often in any heap. Those of requests in passing are copied
- * at every collection. So copying goes with the count to a power between 0 and 1, which is the
- * lower the more of the survivors went on to be promoted. */
+ * at every collection. So copying goes with the count to a power between 0 and 1: about the share
+ * of it that the promoted objects cannot account for. */
 static double survival_power(const struct workload *work)
 {
 	double promoted = work->promoted / (work->promoted + work->survivors * work->young.count);
 	/* G1 also spends time on remembered sets at each collection, however long objects last. */
 	double least = work->collector->has_regions ? 0.22 : 0.04;
-	return isnan(promoted) ? fmax(least, 0.15) : fmin(1, least + 0.9 * exp(-promoted / 0.045));
+	double in_passing = fmax(0, 1 - MOST_COPIES * promoted);
+	return isnan(promoted) ? fmax(least, 0.15) : least + (1 - least) * in_passing;
 }
 
 double turnovers(const struct workload *work)

@@ -8,6 +8,8 @@
 /* Survivors, and old garbage that awaits a cycle, keep eden below its limit of 60%. */
 #define USUAL_EDEN 0.48
 #define EDEN_SHARE_OF_FREE 0.7
+/* Eden, the survivors and the part-filled regions are at least a mebibyte each. */
+#define LEAST_SPARE (8.0 * MIB)
 /* It grows after a few pauses that exceed 8% of the time (GCTimeRatio), so their mean ends lower.
  */
 #define CONTENT_SHARE 0.06
@@ -20,7 +22,8 @@ static double least_heap(const struct workload *work, double live)
 /* Humongous objects need regions that lie in a row, so room for them is counted again. */
 static double ample_heap(const struct workload *work, double live)
 {
-	return (fmax(1.2 * live, live + work->humongous) + work->fixed_young) / (1 - RESERVE);
+	double needed = fmax(fmax(1.2 * live, live + LEAST_SPARE), live + work->humongous);
+	return (needed + work->fixed_young) / (1 - RESERVE);
 }
 
 static double roomy_heap(const struct workload *work, double live)

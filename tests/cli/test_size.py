@@ -296,6 +296,7 @@ class Safety(Sizing):
         self.assertEqual(self.verdicts(g1(), 99, 101, 133, 134),
                          ["too-small", "tight", "tight", "ok"])
         self.assertEqual(self.verdicts(g1(humongous=350), 499, 501), ["tight", "ok"])
+        self.assertEqual(self.verdicts(g1(live=25), 36, 37), ["tight", "ok"])
         self.assertEqual(self.recommended(g1()), 224)
 
     def test_a_heap_in_which_the_collector_fell_behind_is_not_ok(self):
