@@ -78,17 +78,6 @@ public final class Work {
         }
     }
 
-    /** Video frames, each of which G1 takes as humongous, among small objects. */
-    private static void frames() {
-        int[][] recent = new int[12][];
-        for (int frame = 0; frame < 2000; frame++) {
-            recent[frame % recent.length] = new int[640_000 + RANDOM.nextInt(400_000)];
-            for (int tile = 0; tile < 8000; tile++) {
-                sink = Arrays.copyOfRange(recent[frame % recent.length], tile, tile + 128);
-            }
-        }
-    }
-
     /** A build daemon: compiles the same sources again and again. */
     private static void javac(Path sources) throws Exception {
         List<String> arguments = new ArrayList<>(Arrays.asList("-nowarn", "-proc:none",
@@ -279,7 +268,6 @@ public final class Work {
         switch (args[0]) {
             case "sessions": sessions(); break;
             case "index": index(); break;
-            case "frames": frames(); break;
             case "javac": javac(Paths.get(args[1])); break;
             case "xml": xml(); break;
             case "routes": routes(); break;
